@@ -1,0 +1,121 @@
+"""Turn what a caller passes into arrays and numbers, or say what is wrong with it."""
+
+import math
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+
+MAX_COLUMNS = 10_000
+BLOCK_ROWS = 8192
+
+
+def column_names(X: Any) -> tuple[str, ...] | None:
+    """The names of a pandas object's columns; None for anything else."""
+    if hasattr(X, "columns"):
+        return tuple(map(str, X.columns))
+    return None if getattr(X, "name", None) is None else (str(X.name),)
+
+
+def matrix(X: Any, name: str = "X") -> Array:
+    """A row per example, as floats. The data is copied at most once, and never changed."""
+    try:
+        values = _floats(X)
+    except (TypeError, ValueError):
+        raise ValueError(_not_numbers(X, name)) from None
+    if values.ndim not in (1, 2):
+        raise ValueError(f"{name} must have a row per example, but its shape is {values.shape}.")
+    if values.size == 0:
+        raise ValueError(f"{name} has no {'columns' if len(values) else 'rows'}. Pass some data.")
+    values = values.reshape(len(values), -1)
+    if values.shape[1] > MAX_COLUMNS:
+        raise ValueError(f"{name} has over {MAX_COLUMNS:,} columns. Is it one row per example?")
+    if not (math.isfinite(values.min()) and math.isfinite(values.max())):
+        row, column = np.argwhere(~np.isfinite(values))[0]
+        label = repr(names[column]) if (names := column_names(X)) else column
+        raise ValueError(
+            f"{name} has a missing or infinite value in column {label}, row {row} "
+            "(counting from 0). Drop that row, or fill the value in."
+        )
+    return values
+
+
+def vector(y: Any, name: str = "y") -> Array:
+    """One number per row. A single column will do."""
+    values = matrix(y, name)
+    if values.shape[1] != 1:
+        raise ValueError(f"{name} must be a single column, but its shape is {values.shape}.")
+    return values[:, 0]
+
+
+def targets(y: Any, X: Any) -> Array:
+    """One target for each row of X, in the same order."""
+    values = vector(y)
+    if len(X) != len(values):
+        raise ValueError(
+            f"X has {len(X)} rows but y has {len(values)}. Give a target for each row."
+        )
+    reordered = hasattr(X, "iloc") and hasattr(y, "iloc") and not X.index.equals(y.index)
+    if reordered and X.index.sort_values().equals(y.index.sort_values()):
+        raise ValueError("X and y hold their rows in different orders. Pass y.loc[X.index].")
+    return values
+
+
+def examples(X: Any, y: Any) -> tuple[Array, Array]:
+    return matrix(X), targets(y, X)
+
+
+def number(value: Any, name: str) -> float:
+    if not _is_number(value):
+        raise ValueError(f"{name} must be a finite number; got {value!r}.")
+    return float(value)
+
+
+def positive(value: Any, name: str) -> float:
+    if not (_is_number(value) and value > 0):
+        raise ValueError(f"{name} must be a number above 0, such as 0.1; got {value!r}.")
+    return float(value)
+
+
+def fraction(value: Any, name: str) -> float:
+    if not (_is_number(value) and 0 <= value < 1):
+        raise ValueError(f"{name} must be at least 0 and below 1; got {value!r}.")
+    return float(value)
+
+
+def whole(value: Any, name: str, least: int, most: float = math.inf) -> int:
+    if not (_is_number(value) and value == int(value) and least <= value <= most):
+        span = f"{least} or more" if most == math.inf else f"from {least} to {most:,}"
+        raise ValueError(f"{name} must be a whole number, {span}; got {value!r}.")
+    return int(value)
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
+
+
+def _floats(X: Any) -> Array:
+    if hasattr(X, "columns") and len(X) > BLOCK_ROWS:
+        # A table is stored by columns. Turning it block by block avoids a second whole copy.
+        values = np.empty(X.shape)
+        for start in range(0, len(X), BLOCK_ROWS):
+            values[start : start + BLOCK_ROWS] = _floats(X.iloc[start : start + BLOCK_ROWS])
+        return values
+    raw = np.asarray(X)
+    if raw.dtype.kind not in "biufO":
+        raise TypeError  # NumPy would quietly turn dates, digits and complex numbers into floats
+    return np.asarray(raw, float, order="C")
+
+
+def _not_numbers(X: Any, name: str) -> str:
+    for label, column in X.items() if hasattr(X, "columns") else ():
+        try:
+            _floats(column)
+        except (TypeError, ValueError):
+            if column.isna().any() and column.dtype.kind in "biuf":
+                return f"{name} has a missing value in column {label!r}. Drop or fill those rows."
+            return f"{name} column {label!r} is not numbers. Encode it with OneHot, or drop it."
+    return f"{name} must hold numbers only, as many in every row. Encode text as numbers first."
