@@ -1,0 +1,47 @@
+"""Lesson 04: one algorithm, any batch size."""
+
+from typing import Any
+
+from matplotlib.axes import Axes
+
+from gdcore import inputs, plots
+from gdcore.explorers import panels
+from gdcore.explorers.controls import Choice
+from gdcore.explorers.explorer import Explorer, Panel
+from gdcore.explorers.problem import Problem
+from gdcore.models import Adaline
+from gdcore.plots.histories import cost_axes, loss_between_epochs
+from gdcore.runs import Run
+
+
+def batch_sizes(x: Any, y: Any, start: Any = (-10, -10)) -> Explorer:
+    """The path, the boundary, and the loss against epochs, updates or seconds."""
+    x = inputs.vector(x, "x")
+    problem = Problem(Adaline(), x, y, start, most_epochs=200)
+    n, most = len(x), 2 * problem.most_epochs
+    spans = {"epochs": (0.5 / n, most), "updates": (0.5, n * most), "seconds": (3e-9, 0.1)}
+
+    def backdrop(ax: Axes, against: str) -> None:
+        cost_axes(ax, against)
+        panels.loss_axis(ax, problem.first_loss, problem.lowest)
+        ax.set_xlim(spans[against])
+
+    def draw(ax: Axes, run: Run, against: str) -> None:
+        panels.loss_line(ax, *loss_between_epochs(run, x, problem.y, against))
+
+    shown = [
+        problem.weights_panel(),
+        Panel(
+            lambda ax: plots.histogram(ax, x, problem.y),
+            lambda ax, run: plots.boundary(ax, run.weights),
+        ),
+        Panel(backdrop, draw),
+    ]
+    controls = {
+        **problem.sliders(0.05, 20, batch_size=min(n, 32)),
+        "against": Choice("loss against", spans),
+    }
+    noisy = {"noisy": {"learning_rate": 0.3, "epochs": 50, "batch_size": 1}}
+    return Explorer(
+        controls, problem.train, shown, problem.describe, {**problem.presets(), **noisy}
+    )

@@ -1,0 +1,104 @@
+"""Sliders and switches. Each offers a list of round values, so a lesson can name any of them."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import ipywidgets as widgets
+
+from gdcore import inputs
+
+
+class Choice:
+    """A row of buttons, one of which is down."""
+
+    def __init__(self, label: str, values: Iterable[str], start: str | None = None) -> None:
+        self.values: list[Any] = list(values)
+        self.start: Any = self.values[0] if start is None else start
+        self.widget = widgets.ToggleButtons(
+            options=self.values, value=self.start, description=label
+        )
+
+    def check(self, value: Any, name: str) -> None:
+        if value not in self.values:
+            raise ValueError(f"{name} must be one of {self.values}; got {value!r}.")
+
+    def set(self, value: Any) -> None:
+        self.widget.value = value
+
+
+class Slider:
+    """A slider that stops at `values`. Those in `labels` show that text in place of the number.
+
+    The track is marked at `limit`, and striped beyond it.
+    """
+
+    def __init__(
+        self,
+        label: str,
+        values: Iterable[float],
+        start: float,
+        labels: dict[float, str] | None = None,
+        limit: float | None = None,
+    ) -> None:
+        self.labels, self.limit, self.start = labels or {}, limit, start
+        self.values = sorted({*values, *self.labels, start})
+        self.widget = widgets.SelectionSlider(
+            options=self._options(self.values), value=start, description=label
+        )
+        self._mark(self.values)
+
+    def check(self, value: Any, name: str) -> None:
+        inputs.number(value, name)
+
+    def set(self, value: float) -> None:
+        """Move there. A value between two stops gets a stop of its own."""
+        if value not in (stop for _, stop in self.widget.options):
+            values = sorted({*self.values, value})
+            self.widget.options = self._options(values)
+            self._mark(values)
+        self.widget.value = value
+
+    def _options(self, values: list[float]) -> list[tuple[str, float]]:
+        return [(self.labels.get(value, f"{value:,g}"), value) for value in values]
+
+    def _mark(self, values: list[float]) -> None:
+        if self.limit is not None:
+            percent = round(100 * values.index(self.limit) / (len(values) - 1))
+            self.widget._dom_classes = ("gd-limit", f"gd-limit-{percent}")
+
+
+def evenly(low: float, high: float, step: float) -> list[float]:
+    return [round(low + step * k, 10) + 0.0 for k in range(round((high - low) / step) + 1)]
+
+
+def by_decades(
+    low: float, high: float, stops: Iterable[float] = (1, 1.5, 2, 3, 5, 7)
+) -> list[float]:
+    """Round numbers from low to high, evenly spread on a logarithmic scale."""
+    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    values = (float(f"{stop}e{power}") for power in powers for stop in stops)
+    return [value for value in values if low <= value <= high]
+
+
+def rounded(value: float) -> float:
+    return float(f"{value:.2g}")
+
+
+def rate_slider(start: float, low: float, high: float, limit: float | None = None) -> Slider:
+    if limit is None:
+        return Slider("learning rate η", by_decades(low, high), start)
+    near = [rounded(limit * share) for share in (0.95, 1.05)]
+    values = [value for value in by_decades(low, high) if abs(value / limit - 1) > 0.02]
+    start = limit if math.isclose(start, limit) else start
+    return Slider("learning rate η", values + near, start, {limit: f"{limit:.3g} (limit)"}, limit)
+
+
+def count_slider(label: str, start: int, most: int) -> Slider:
+    stops = [int(value) for value in by_decades(1, most) if value % 1 == 0]
+    return Slider(label, [*stops, most], start)
+
+
+def batch_slider(start: int, rows: int) -> Slider:
+    sizes = range(1, rows) if rows <= 12 else [2**k for k in range((rows - 1).bit_length())]
+    return Slider("batch size", sizes, start, {rows: f"all {rows:,}"})

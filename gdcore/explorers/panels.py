@@ -1,0 +1,101 @@
+"""Panels that several explorers share. Their axes stay fixed, so runs can be compared by eye."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from gdcore import plots
+from gdcore.explorers.explorer import Panel
+from gdcore.inputs import Array
+from gdcore.models import Model
+from gdcore.plots.histories import series_style, thinned
+from gdcore.plots.theme import legend
+from gdcore.runs import Run
+from gdcore.surface import loss_grid
+
+
+def loss_panel(first: float, lowest: float, most_epochs: int) -> Panel:
+    """The loss per epoch, above a line at the lowest possible loss."""
+
+    def backdrop(ax: Axes) -> None:
+        epoch_axis(ax, most_epochs)
+        loss_axis(ax, first, lowest)
+
+    return Panel(backdrop, lambda ax, run: loss_line(ax, np.arange(len(run.losses)), run.losses))
+
+
+def epoch_axis(ax: Axes, most_epochs: int) -> None:
+    plots.log_scale(ax, "x", from_zero=True)
+    ax.set(xlabel="epoch (log scale)", xlim=(0, 1.3 * most_epochs))
+
+
+def loss_axis(ax: Axes, first: float, lowest: float) -> None:
+    """From just under the lowest possible loss to just over the first."""
+    top = max(first, 1.1 * lowest, 1e-12)
+    bottom = max(lowest, 1e-6 * top)
+    margin = (top / bottom) ** 0.1
+    if is_wide := top > 30 * bottom:
+        plots.log_scale(ax, "y")
+    ax.set(ylabel="loss J" + " (log scale)" * int(is_wide), ylim=(bottom / margin, top * margin**2))
+    if lowest == bottom:
+        ax.axhline(lowest, color=plots.BEST, linestyle="--", linewidth=1)
+
+
+def loss_line(ax: Axes, across: Any, losses: Array, color: str = plots.PATH) -> None:
+    """A loss curve. If it ends above the picture, a triangle points after it."""
+    rows, (bottom, top) = thinned(len(losses)), ax.get_ylim()
+    ax.plot(across[rows], np.clip(losses[rows], bottom, 1e6 * top), color=color, linewidth=2)
+    if len(losses) and losses[-1] > top:
+        ax.plot(across[-1], top, "^", color=color, markersize=9, clip_on=False)
+    elif len(losses):
+        plots.point(ax, across[-1], max(losses[-1], bottom), color)
+
+
+def map_panel(model: Model, X: Array, y: Array, start: Array, best: Array) -> Panel:
+    """The path over the contours of a model with two weights."""
+
+    def backdrop(ax: Axes) -> None:
+        reach = max(float(np.abs(start - best).max()), 1e-3)
+        spans = [np.linspace(middle - 1.2 * reach, middle + 1.2 * reach, 60) for middle in best]
+        plots.contours(ax, loss_grid(model, X, y, *spans))
+        plots.minimum(ax, *best)
+        ax.set_aspect("equal")
+        if not model.bias:
+            ax.set(xlabel="weight w1", ylabel="weight w2")
+
+    return Panel(backdrop, plots.path)
+
+
+def weights_panel(names: list[str], start: Array, best: Array, most_epochs: int) -> Panel:
+    """Each weight per epoch; the first seven, if there are more."""
+    names = names[: len(plots.SERIES)]
+
+    def backdrop(ax: Axes) -> None:
+        epoch_axis(ax, most_epochs)
+        both = np.concatenate([start, best])
+        margin = 0.15 * np.ptp(both) or 1
+        ax.set(ylabel="weight", ylim=(both.min() - margin, both.max() + margin))
+        keys = [Line2D([], [], label=name[:20], **series_style(j)) for j, name in enumerate(names)]
+        legend(ax.figure, keys)
+
+    def draw(ax: Axes, run: Run) -> None:
+        rows = thinned(len(run.path))
+        for j in range(len(names)):
+            ax.plot(rows, run.path[rows, j], **series_style(j))
+
+    return Panel(backdrop, draw)
+
+
+def fit_panel(x: Array, y: Array) -> Panel:
+    """The model's curve among the examples, with their pulls if few, or else the boundary."""
+
+    def draw(ax: Axes, run: Run) -> None:
+        if len(y) <= 30:
+            plots.pulls(ax, x, y, run.predict(x))
+        elif run.classes == (-1, 1) and run.model.bias:
+            plots.boundary(ax, run.weights)
+        plots.prediction(ax, run.model, run.weights)
+
+    return Panel(lambda ax: plots.examples(ax, x, y), draw)

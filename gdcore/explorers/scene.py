@@ -1,0 +1,120 @@
+"""Draw once, move only what moves.
+
+The backdrop becomes a PNG, once. Whatever is drawn on the axes after that is lifted off again as
+a small SVG, which the browser lays over the PNG.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from io import BytesIO, StringIO
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_svg import RendererSVG
+from matplotlib.lines import Line2D
+from PIL import Image
+
+from gdcore.plots.theme import DPI, GREY, new_figure
+
+Drawing = Callable[[list[Axes]], None]
+
+NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+
+
+class Scene:
+    def __init__(self, layout: str, height: float | None, backdrop: Drawing) -> None:
+        self.figure, self.axes = new_figure(layout, height)
+        backdrop(self.axes)
+        self._canvas = FigureCanvasAgg(self.figure)
+        self._canvas.draw()
+        self._empty = self._canvas.copy_from_bbox(self.figure.bbox)
+        self.png = encoded([self._pixels()], "png")
+        self.figure.set_layout_engine("none")
+        self.figure.set_dpi(72)  # the SVG renderer works in points
+        for ax in self.axes:
+            ax.set_autoscale_on(False)
+        self._fixed = {artist for ax in self.axes for artist in ax.get_children()}
+
+    def overlay(self, draw: Drawing, faded: Drawing | None) -> str:
+        """The moving parts, as an <svg> element the size of the backdrop."""
+        text = StringIO()
+        width, height = self.figure.get_size_inches() * 72
+        with self._drawn(draw, faded) as artists:
+            renderer = RendererSVG(width, height, text, metadata=NO_METADATA)
+            for artist in artists:
+                artist.draw(renderer)
+            renderer.finalize()
+        # Matplotlib's preamble has a style rule that would apply to the whole page.
+        body = text.getvalue().partition("</defs>")[2]
+        return f'<svg viewBox="0 0 {width:g} {height:g}" stroke-linejoin="round">{body}'
+
+    def image(self, draw: Drawing, faded: Drawing | None) -> Image.Image:
+        """Backdrop and moving parts together, as pixels."""
+        self.figure.set_dpi(DPI)
+        try:
+            self._canvas.restore_region(self._empty)
+            with self._drawn(draw, faded) as artists:
+                for artist in artists:
+                    self.figure.draw_artist(artist)
+            return self._pixels()
+        finally:
+            self.figure.set_dpi(72)
+
+    def svg(self, draw: Drawing, faded: Drawing | None) -> bytes:
+        """Backdrop and moving parts together, as a drawing that stays sharp at any size."""
+        file = BytesIO()
+        with self._drawn(draw, faded):
+            self.figure.savefig(file, format="svg")
+        return file.getvalue()
+
+    @contextmanager
+    def _drawn(self, draw: Drawing, faded: Drawing | None) -> Iterator[list[Artist]]:
+        try:
+            with np.errstate(all="ignore"):  # a diverged run lies far outside the picture
+                if faded:
+                    faded(self.axes)
+                    for artist in self._moving():
+                        _fade(artist)
+                draw(self.axes)
+                yield sorted(self._moving(), key=Artist.get_zorder)
+        finally:
+            for artist in self._moving():
+                artist.remove()
+
+    def _moving(self) -> list[Artist]:
+        return [each for ax in self.axes for each in ax.get_children() if each not in self._fixed]
+
+    def _pixels(self) -> Image.Image:
+        return Image.fromarray(np.asarray(self._canvas.buffer_rgba())).convert("RGB")
+
+
+def _fade(artist: Artist) -> None:
+    """A pinned run keeps its lines, in grey. Its labels and shading would only get in the way."""
+    if isinstance(artist, Line2D):
+        artist.set(color=GREY, alpha=0.7, zorder=1)
+    else:
+        artist.remove()
+
+
+def encoded(frames: list[Image.Image], kind: str) -> bytes:
+    """A "png" or "gif" file. Several frames make an animation that rests on the last one."""
+    file = BytesIO()
+    if len(frames) == 1:
+        frames[0].save(file, kind, compress_level=3)
+    else:
+        palette = frames[-1].quantize(128)
+        first, *rest = (
+            frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames
+        )
+        first.save(
+            file,
+            kind,
+            save_all=True,
+            append_images=rest,
+            loop=0,
+            duration=[150] * len(rest) + [1500],
+        )
+    return file.getvalue()

@@ -1,0 +1,51 @@
+"""Say in words what a run did."""
+
+import numpy as np
+
+from gdcore.calculus import Descent
+from gdcore.runs import Run, counted
+
+ADVICE = {
+    "Diverged": " Each step overshoots more than the last. Lower the learning rate.",
+    "Oscillating": " Smaller steps would settle.",
+}
+
+
+def verdict(run: Run | Descent, lowest: float) -> str:
+    """One phrase for the run, given the lowest loss that it could have reached."""
+    losses, gap = run.losses, run.losses[-1] - lowest
+    if run.diverged:
+        return "Diverged"
+    drop = losses[0] - lowest
+    near = min(1e-3 * drop, max(0.01 * abs(lowest), 1e-6 * drop)) + 1e-12 * (1 + abs(lowest))
+    zigzag = " in a zigzag" if _zigzags(run) else ""
+    if gap <= near:
+        return "Converged" + zigzag
+    if len(losses) == 1:
+        return "Not started"
+    recent = losses[(len(losses) - 1) // 2 :]
+    changes, rounding = np.diff(recent), 1e-13 * abs(recent[-1])
+    earlier, later = np.array_split(recent, 2)
+    if (changes < -rounding).all() or later.max() - lowest < 0.7 * (earlier.mean() - lowest):
+        return "Still falling" + zigzag
+    if (changes > rounding).all():
+        return "Rising"
+    return "Stuck" if np.allclose(run.path[-1], run.path[-2], 1e-9, 0) else "Oscillating"
+
+
+def sentence(run: Run, lowest: float) -> str:
+    word = verdict(run, lowest)
+    if run.diverged and run.epochs == 0:
+        return f"Diverged. The numbers overflowed within the first epoch.{ADVICE[word]}"
+    return (
+        f"{word}. Loss {run.losses[-1]:.4g} after {counted(run.epochs, 'epoch')} and "
+        f"{counted(run.updates, 'update')}; the lowest possible is {round(lowest, 12):.4g}."
+        f"{ADVICE.get(word, '')}"
+    )
+
+
+def _zigzags(run: Run | Descent) -> bool:
+    """Whether each of the first few full-batch steps turned back on the one before."""
+    moves = np.diff(run.path[:6].reshape(len(run.path[:6]), -1), axis=0)
+    turns = (moves[1:] * moves[:-1]).sum(axis=1)
+    return run.updates == len(run.path) - 1 and len(turns) > 1 and bool((turns < -1e-20).all())

@@ -1,0 +1,64 @@
+"""The examples themselves, and what a model with one input makes of them."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from gdcore.inputs import Array
+from gdcore.models import Model
+from gdcore.plots.theme import BLUE, INK, ORANGE, PATH
+
+
+def examples(ax: Axes, x: Array, y: Array) -> None:
+    """A dot per example; coloured by class if there are two."""
+    two_classes = len(np.unique(y)) == 2
+    shown = slice(None, None, max(1, len(y) // 400))
+    colors = np.where(y[shown] == y.max(), BLUE, ORANGE) if two_classes else INK
+    ax.scatter(x[shown], y[shown], c=colors, s=30, alpha=0.4 if len(y) > 50 else 1, linewidths=0)
+    ax.set(xlabel="input x", ylabel="target y")
+    ax.margins(0.1, 0.4)
+    ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())
+
+
+def histogram(ax: Axes, x: Array, y: Array) -> None:
+    """How many examples of each class lie where."""
+    import seaborn as sns
+
+    edges = np.histogram_bin_edges(x, 50)
+    for label, color in ((y.max(), BLUE), (y.min(), ORANGE)):
+        sns.histplot(x=x[y == label], bins=edges, color=color, element="step", ax=ax)
+        ax.text(np.median(x[y == label]), 1.03, f"y = {label:+g}".replace("-", "−"), color=INK,
+                ha="center", transform=ax.get_xaxis_transform())  # fmt: skip
+    ax.set(xlabel="input x", ylabel="examples", xlim=ax.get_xlim())
+
+
+def prediction(ax: Axes, model: Model, weights: Array, color: str = PATH) -> None:
+    """ŷ against x, from edge to edge."""
+    x = np.linspace(*ax.get_xlim(), 80)
+    ax.plot(x, model.predict(weights, x), color=color, linewidth=2)
+
+
+def boundary(ax: Axes, weights: Any) -> None:
+    """Shade each side of z = 0 with the colour of the class that is predicted there."""
+    (w, b), (left, right) = weights, ax.get_xlim()
+    edge = float(np.clip(-b / w, left, right)) if w else left
+    for start, end in ((left, edge), (edge, right)):
+        color = BLUE if w * (start + end) / 2 + b >= 0 else ORANGE
+        ax.fill([start, end, end, start], [0, 0, 1, 1], color=color, alpha=0.13, linewidth=0,
+                transform=ax.get_xaxis_transform())  # fmt: skip
+    if left < edge < right:
+        ax.plot([edge, edge], [0, 1], "--", color=INK, transform=ax.get_xaxis_transform())
+
+
+def pulls(ax: Axes, x: Array, y: Array, predictions: Array) -> None:
+    """An arrow from the line to each example: the way that example pulls the line."""
+    gaps = np.full(len(x), np.nan)
+    ax.plot(
+        np.repeat(x, 3), np.column_stack([predictions, y, gaps]).ravel(), color=PATH, linewidth=1
+    )
+    visible = np.abs(y - predictions) > 0.06 * np.ptp(ax.get_ylim())
+    for marker, side in (("^", y > predictions), ("v", y < predictions)):
+        if (rows := side & visible).any():
+            tips = y[rows] - np.sign(y - predictions)[rows] * 0.04 * np.ptp(ax.get_ylim())
+            ax.plot(x[rows], tips, marker, color=PATH, markersize=5)
