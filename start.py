@@ -2,6 +2,7 @@
 
 python3 start.py           open the course in JupyterLab
 python3 start.py test      run the tests
+python3 start.py lint      run ruff and mypy
 python3 start.py refresh   run the lessons and save their outputs
 
 Further arguments go to the program that is started.
@@ -22,7 +23,8 @@ PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 COMMANDS = {
     "lab": ("", ["-m", "jupyterlab", "notebooks"]),
     "test": ("test", ["-m", "pytest", "-n", "2", "--dist", "loadfile"]),
-    "refresh": ("", ["tools/refresh.py"]),
+    "lint": ("dev", ["-m", "tools.lint"]),
+    "refresh": ("", ["-m", "tools.refresh"]),
 }
 
 

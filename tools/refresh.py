@@ -7,7 +7,8 @@ from time import perf_counter
 import nbformat
 from nbclient import NotebookClient
 
-NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
+from tools.lessons import LESSONS
+
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
@@ -30,7 +31,7 @@ def refresh(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    for path in map(Path, sys.argv[1:] or sorted(NOTEBOOKS.glob("*.ipynb"))):
+    for path in [Path(name) for name in sys.argv[1:]] or LESSONS:
         began = perf_counter()
         refresh(path)
         print(f"{path.name}: {perf_counter() - began:.1f} s")
