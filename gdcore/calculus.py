@@ -17,6 +17,7 @@ def numerical_gradient(function: Callable[[Any], Any], at: Any, h: float = 1e-5)
     >>> numerical_gradient(lambda w: w[0] ** 2 + 5 * w[1], [3, 0]).round(6)
     array([6., 5.])
     """
+    inputs.function(function, "function", "w")
     h = inputs.positive(h, "h")
     if np.ndim(at) == 0:
         at = inputs.number(at, "at")
@@ -40,8 +41,12 @@ class Descent:
 
     def upto(self, step: int) -> "Descent":
         """The descent as it stood after this many steps."""
-        kept = slice(step + 1)
-        return Descent(self.path[kept], self.losses[kept], self.diverged and step >= self.updates)
+        step = inputs.whole(step, "step", 0)
+        if step >= self.updates:
+            return self
+        path, losses = self.path[: step + 1], self.losses[: step + 1]
+        diverged = self.diverged and grows_without_bound(path, losses, noisy=False)
+        return Descent(path, losses, diverged)
 
     def __repr__(self) -> str:
         return (
@@ -63,6 +68,8 @@ def descend(
     >>> descend(lambda w: w**2 - 10 * w + 30, lambda w: 2 * w - 10, start=9, steps=1)
     After 1 step: w = 8.2, J = 15.24
     """
+    inputs.function(function, "function", "w")
+    inputs.function(slope, "slope", "w")
     learning_rate = inputs.positive(learning_rate, "learning_rate")
     steps = inputs.whole(steps, "steps", 0, 10_000_000)
     visited = [np.float64(inputs.number(start, "start"))]

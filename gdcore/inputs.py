@@ -1,5 +1,6 @@
 """Turn what a caller passes into arrays and numbers, or say what is wrong with it."""
 
+import inspect
 import math
 from numbers import Real
 from typing import Any
@@ -93,7 +94,21 @@ def whole(value: Any, name: str, least: int, most: float = math.inf) -> int:
     return int(value)
 
 
+def function(value: Any, name: str, *parameters: str) -> None:
+    """Check that `value` can be called with these parameters."""
+    try:
+        inspect.signature(value).bind(*parameters)
+    except TypeError:
+        raise TypeError(
+            f"{name} must be a function of ({', '.join(parameters)}); got {value!r}."
+        ) from None
+    except ValueError:
+        pass  # some built-in functions do not say what they take
+
+
 def _is_number(value: Any) -> bool:
+    if isinstance(value, np.ndarray) and value.ndim == 0:  # as np.where returns
+        value = value.item()
     return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
 
 
@@ -105,8 +120,13 @@ def _floats(X: Any) -> Array:
             values[start : start + BLOCK_ROWS] = _floats(X.iloc[start : start + BLOCK_ROWS])
         return values
     raw = np.asarray(X)
-    if raw.dtype.kind not in "biufO":
+    is_text = raw.dtype.kind == "O" and str in set(map(type, raw.flat))
+    if is_text or raw.dtype.kind not in "biufO":
         raise TypeError  # NumPy would quietly turn dates, digits and complex numbers into floats
+    if isinstance(X, np.ma.MaskedArray):
+        raw = np.where(X.mask, np.nan, raw)
+    elif raw.dtype.kind == "O" and hasattr(X, "isna") and (missing := np.asarray(X.isna())).any():
+        raw = np.where(missing, np.nan, raw)  # pandas' own NA has no float
     return np.asarray(raw, float, order="C")
 
 
@@ -115,7 +135,5 @@ def _not_numbers(X: Any, name: str) -> str:
         try:
             _floats(column)
         except (TypeError, ValueError):
-            if column.isna().any() and column.dtype.kind in "biuf":
-                return f"{name} has a missing value in column {label!r}. Drop or fill those rows."
             return f"{name} column {label!r} is not numbers. Encode it with OneHot, or drop it."
     return f"{name} must hold numbers only, as many in every row. Encode text as numbers first."

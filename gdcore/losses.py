@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from gdcore import inputs
 from gdcore.activations import sigmoid
 from gdcore.compiling import compilable
 
@@ -72,12 +73,22 @@ cross_entropy = Loss("cross_entropy", _cross_entropy, _cross_entropy_slope, take
 
 def from_function(value: Formula) -> Loss:
     """Make a loss of your own `value(prediction, y)`. Its slope is measured numerically."""
+    inputs.function(value, "loss", "prediction", "y")
+
+    def checked(prediction: float, y: float) -> Any:
+        try:
+            result = value(prediction, y)
+        except OverflowError:  # plain Python raises where NumPy gives infinity
+            return np.inf
+        if result is None:
+            raise TypeError("loss must return a number; got None. Is a `return` missing?")
+        return result
 
     def slope(prediction: float, y: float) -> Any:
         h = 1e-6 * max(1, abs(prediction))
-        return (value(prediction + h, y) - value(prediction - h, y)) / (2 * h)
+        return (checked(prediction + h, y) - checked(prediction - h, y)) / (2 * h)
 
-    return Loss(getattr(value, "__name__", "own loss"), _on_each(value), _on_each(slope))
+    return Loss(getattr(value, "__name__", "own loss"), _on_each(checked), _on_each(slope))
 
 
 def _on_each(formula: Formula) -> Formula:

@@ -36,6 +36,8 @@ def score(run: Run, X: Any, y: Any) -> Score:
     """
     from sklearn.metrics import accuracy_score, root_mean_squared_error
 
+    if not isinstance(run, Run):
+        raise TypeError(f"run must be what train returned; got {run!r}.")
     predictions = run.classify(X) if run.classes else run.predict(X)
     y = inputs.targets(y, X)
     if run.classes is None:
@@ -56,10 +58,16 @@ def confusion(y: Any, predicted: Any) -> "pd.DataFrame":
     from sklearn.metrics import confusion_matrix
 
     y, predicted = inputs.vector(y), inputs.vector(predicted, "predicted")
+    if len(y) != len(predicted):
+        raise ValueError(
+            f"y has {len(y)} rows but predicted has {len(predicted)}. Pass the same rows to both."
+        )
+    if (predicted % 1 != 0)[~np.isin(predicted, y)].any():
+        raise ValueError("predicted must hold labels. Use run.classify, not run.predict.")
     labels = np.union1d(y, predicted)
     labels = np.array([0, 1]) if np.isin(labels, [0, 1]).all() else labels
     return pd.DataFrame(
-        confusion_matrix(y, predicted, labels=labels),
+        confusion_matrix(*np.searchsorted(labels, [y, predicted]), labels=np.arange(len(labels))),
         index=[f"actually {label:g}" for label in labels],
         columns=[f"predicted {label:g}" for label in labels],
     )

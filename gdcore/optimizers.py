@@ -125,6 +125,7 @@ def update_and_settings(optimizer: Plain | Rule | None) -> tuple[Callable[..., N
             "optimizer must be a function, or one such as optimizers.Adam(), with its brackets; "
             f"got {rule!r}."
         )
+    inputs.function(rule, "optimizer", "weights", "gradient", "learning_rate", "memory")
     memory: dict[str, Any] = {}
 
     def update(weights: Array, gradient: Array, rate: float, *_: Any) -> None:

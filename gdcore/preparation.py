@@ -20,14 +20,14 @@ def split(table: Any, test_size: float = 0.2, seed: int = 0) -> tuple[Any, Any]:
     """
     from sklearn.model_selection import train_test_split
 
-    size = inputs.positive(test_size, "test_size")
+    if np.ndim(test_size):
+        raise TypeError("test_size must be a number. Split one table, then take X and y from it.")
+    size, seed = inputs.positive(test_size, "test_size"), inputs.whole(seed, "seed", 0, 2**32 - 1)
     held_out = max(1, round(size * len(table))) if size < 1 else inputs.whole(size, "test_size", 1)
     if held_out >= len(table):
         raise ValueError(f"test_size={test_size} leaves none of the {len(table)} rows to train on.")
     # scikit-learn deals its second part first. The classic run trains on the first rows dealt.
-    test, training = train_test_split(
-        table, test_size=len(table) - held_out, random_state=inputs.whole(seed, "seed", 0)
-    )
+    test, training = train_test_split(table, test_size=len(table) - held_out, random_state=seed)
     return training, test
 
 
@@ -42,6 +42,8 @@ class Standardizer:
         self.columns = list(
             getattr(training, "columns", []) if columns is None else _select(training, columns)
         )
+        if columns is not None and not self.columns:
+            raise ValueError("columns is empty. Name some, or leave it out to scale them all.")
         values = inputs.matrix(self._chosen(training), "training")
         # A constant column has nothing to scale. Dividing would only blow up its rounding error.
         constant = np.ptp(values, axis=0) <= 1e-15 * np.abs(values[0])

@@ -59,6 +59,12 @@ class Run:
             if missing := [name for name in self.columns if given.count(name) != 1]:
                 raise ValueError(f"X needs exactly one of each of these columns: {missing}.")
             X = X.iloc[:, [given.index(name) for name in self.columns]]
+        X, n_inputs = inputs.matrix(X), self.path.shape[1] - self.model.bias
+        if X.shape[1] != n_inputs:
+            raise ValueError(
+                f"X has {counted(X.shape[1], 'column')}, but the run learned from {n_inputs}. "
+                "Pass a row per example, even for one example: [[...]]."
+            )
         return self.model.predict(self.weights, X)
 
     def classify(self, X: Any) -> Array:
@@ -72,18 +78,20 @@ class Run:
 
     def upto(self, epoch: int) -> "Run":
         """The run as it stood after this many epochs."""
-        if inputs.whole(epoch, "epoch", 0) >= self.epochs:
+        epoch = inputs.whole(epoch, "epoch", 0)
+        if epoch >= self.epochs:
             return self
         updates, trail = self.updates // self.epochs * epoch, self.trail
         if trail:
             early = trail.updates < updates
             weights = np.vstack([trail.weights[early], self.path[epoch]])
             trail = Trail(np.append(trail.updates[early], updates), weights)
+        path, losses = self.path[: epoch + 1], self.losses[: epoch + 1]
         return replace(
             self,
-            path=self.path[: epoch + 1],
-            losses=self.losses[: epoch + 1],
-            diverged=False,
+            path=path,
+            losses=losses,
+            diverged=self.diverged and grows_without_bound(path, losses, noisy=updates > epoch),
             updates=updates,
             seconds=self.seconds * epoch / self.epochs,
             trail=trail,
@@ -128,7 +136,9 @@ def grows_without_bound(path: Array, losses: Array, noisy: bool) -> bool:
 
     Noise can fake a few quickening rises, so a noisy run has to show more of them.
     """
-    if len(losses) < 3 or losses[-1] <= losses[0] or np.allclose(path[-1], path[-2], 1e-9, 0):
+    if len(losses) == 2:  # one rise shows no trend, so it has to be enormous
+        return bool(losses[1] / 1e9 > max(1, abs(losses[0])))
+    if len(losses) < 2 or losses[-1] <= losses[0] or np.allclose(path[-1], path[-2], 1e-9, 0):
         return False
     first_half = np.abs(losses[: (len(losses) + 1) // 2])
     exploded = losses[-1] / 1e4 > first_half[0] and losses[-1] / 100 > first_half.max()

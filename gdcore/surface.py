@@ -24,6 +24,8 @@ def loss_grid(model: Model, X: Any, y: Any, first: Any, second: Any) -> Grid:
     >>> loss_grid(Adaline(), [1], [1], first=[0, 1, 2], second=[0]).losses
     array([[1., 0., 1.]])
     """
+    if not isinstance(model, Model):
+        raise TypeError(f"model must be Adaline() or SigmoidUnit(), with brackets; got {model!r}.")
     X, y = model.checked_examples(X, y)
     if X.shape[1] + model.bias != 2:
         raise ValueError(
