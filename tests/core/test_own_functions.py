@@ -1,0 +1,80 @@
+"""A learner's own loss or update rule goes through the same loop."""
+
+import math
+
+import numpy as np
+from pytest import approx
+
+from gdcore import Adaline, SigmoidUnit, losses, optimizers, train
+
+X, y = np.random.default_rng(0).normal(size=(2, 20))
+
+
+def absolute_error(prediction, y):
+    if prediction > y:
+        return prediction - y
+    return y - prediction
+
+
+def test_an_own_squared_error_retraces_the_built_in_one():
+    own = train(Adaline(lambda prediction, y: (prediction - y) ** 2), X, y, batch_size=3)
+    built_in = train(Adaline(), X, y, batch_size=3)
+    assert own.path == approx(built_in.path, abs=1e-8)
+    assert own.losses == approx(built_in.losses)
+
+
+def test_an_own_loss_may_use_if():
+    model = Adaline(absolute_error, bias=False)
+    run = train(model, [1, 1, 1], [1, 2, 100], epochs=2)
+    assert run.path.ravel() == approx([0, 0.1, 0.2])
+    assert run.losses[0] == approx(103 / 3)
+    assert model.gradient([1.5], [1, 1, 1], [1, 2, 100]) == approx([-1 / 3])
+    assert "absolute_error" in repr(run)
+
+
+def test_an_own_loss_receives_the_prediction_after_the_activation():
+    model = SigmoidUnit(lambda prediction, y: -math.log(prediction), bias=False)
+    assert train(model, [1], [1], learning_rate=1, epochs=1).weights == approx([0.5])
+
+
+def test_an_own_loss_may_bring_its_slope():
+    quartic = losses.Loss("quartic", lambda p, y: (p - y) ** 4, lambda p, y: 4 * (p - y) ** 3)
+    assert train(Adaline(quartic, bias=False), [1], [1], epochs=1).weights == approx([0.4])
+
+
+def test_an_own_loss_sees_a_variable_change_between_runs():
+    scale = 1
+    model = Adaline(lambda prediction, y: scale * (prediction - y) ** 2, bias=False)
+    assert train(model, [1], [1], epochs=1).weights == approx([0.2])
+    scale = 3
+    assert train(model, [1], [1], epochs=1).weights == approx([0.6])
+
+
+def test_an_own_loss_that_overflows_has_diverged():
+    assert train(Adaline(lambda prediction, y: math.cosh(prediction - y)), [20], [2]).diverged
+
+
+def test_an_own_momentum_retraces_the_built_in_one_and_forgets_between_runs():
+    def momentum(weights, gradient, learning_rate, memory):
+        memory["velocity"] = 0.9 * memory.get("velocity", 0) + gradient
+        return weights - learning_rate * memory["velocity"]
+
+    built_in = train(Adaline(), X, y, batch_size=8, optimizer=optimizers.Momentum(0.9))
+    for _ in range(2):
+        assert train(Adaline(), X, y, batch_size=8, optimizer=momentum).path == approx(
+            built_in.path
+        )
+
+
+def test_an_own_rule_may_change_its_arguments_in_place():
+    def in_place(weights, gradient, learning_rate, memory):
+        gradient *= learning_rate
+        weights -= gradient
+        return weights
+
+    run = train(Adaline(bias=False), [1], [1], epochs=2, optimizer=in_place)
+    assert run.path.ravel() == approx([0, 0.2, 0.36])
+
+
+def test_a_rule_with_the_wrong_sign_diverges():
+    assert train(Adaline(), X, y, optimizer=lambda w, g, rate, memory: w + rate * g).diverged
