@@ -44,7 +44,9 @@ def _numba() -> Any:
     from numba.extending import intrinsic, overload, register_jitable
 
     for function in COMPILABLE:
-        register_jitable(forceinline=True, **OPTIONS)(function)
+        # Pasted into the loop, an update rule knows how many weights there are, and is unrolled.
+        inline = "always" if function.__name__ == "update" else "never"
+        register_jitable(inline=inline, forceinline=True, **OPTIONS)(function)
 
     @intrinsic
     def on_stack(_: Any, size: Any) -> Any:
