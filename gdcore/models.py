@@ -57,7 +57,7 @@ class Model:
         totals = np.zeros(len(path))
         rows_at_once = min(len(y), max(2048, BLOCK // max(1, len(path))))
         points_at_once = BLOCK // rows_at_once
-        with np.errstate(over="ignore", invalid="ignore"):  # a diverging run overflows
+        with np.errstate(all="ignore"):  # a diverging run overflows
             for row in range(0, len(y), rows_at_once):
                 rows = slice(row, row + rows_at_once)
                 for point in range(0, len(path), points_at_once):

@@ -85,11 +85,12 @@ def train(
 
     path, losses = finite_part(path[: last + 1], lambda rows: model.losses_along(rows, X, y))
     kept = np.isfinite(marked).all(axis=1)
+    noisy = batches > 1 or update is not Plain.update
     return Run(
         model=model,
         path=path,
         losses=losses,
-        diverged=len(path) <= epochs or grows_without_bound(path, losses, noisy=batches > 1),
+        diverged=len(path) <= epochs or grows_without_bound(path, losses, noisy),
         updates=(len(path) - 1) * batches,
         seconds=seconds,
         columns=names,
@@ -102,10 +103,13 @@ def train(
 def _rates(learning_rate: float | Schedule, epochs: int) -> Array:
     if not callable(learning_rate):
         return np.full(epochs, inputs.positive(learning_rate, "learning_rate"))
+    inputs.function(learning_rate, "learning_rate", "epoch")
     rates = np.empty(epochs)
     for epoch in range(epochs):
         rate = learning_rate(epoch)  # a schedule may fade to exactly 0
-        rates[epoch] = 0 if rate == 0 else inputs.positive(rate, f"learning_rate({epoch})")
+        rates[epoch] = (
+            0 if np.array_equal(rate, 0) else inputs.positive(rate, f"learning_rate({epoch})")
+        )
     return rates
 
 
