@@ -7,6 +7,7 @@ from time import perf_counter
 import nbformat
 from nbclient import NotebookClient
 
+from gdcore.course import fill_exercises
 from tools.lessons import LESSONS
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -14,6 +15,7 @@ WIDGET = "application/vnd.jupyter.widget-view+json"
 
 def refresh(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
+    fill_exercises(notebook)
     NotebookClient(
         notebook,
         resources={"metadata": {"path": path.parent}},

@@ -69,6 +69,10 @@ def figure(description: str, layout: str = "A", height: float | None = None) -> 
     """Give one Axes, or a list of them, to draw on; then show the figure with its description."""
     page, axes = new_figure(layout, height)
     yield axes[0] if len(axes) == 1 else axes
+    display(picture(page, description))
+
+
+def picture(page: Figure, description: str) -> Picture:
     keys = {
         label: key
         for ax in page.axes
@@ -78,7 +82,7 @@ def figure(description: str, layout: str = "A", height: float | None = None) -> 
         legend(page, list(keys.values()))
     png = BytesIO()
     page.savefig(png, format="png", dpi=DPI, facecolor="white", metadata={"Software": None})
-    display(Picture(png.getvalue(), description, page.get_figwidth()))
+    return Picture(png.getvalue(), description, page.get_figwidth())
 
 
 def legend(page: Any, keys: list[Any]) -> None:

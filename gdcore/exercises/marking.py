@@ -1,0 +1,115 @@
+"""Run a learner's function, compare what comes back, and put a difference into words."""
+
+import inspect
+import traceback
+from collections.abc import Callable, Iterator
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+Function = Callable[..., Any]
+
+NOT_YET = "Waiting for you: replace each ... with your code, then run this cell again."
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    passed: bool
+    message: str
+    picture: Any = None
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        return self.message
+
+    def _ipython_display_(self) -> None:
+        from IPython.display import display
+
+        print(self.message)
+        if self.picture:
+            display(self.picture)
+
+
+def call(function: Function, case: tuple[Any, ...]) -> Any:
+    """Call it on a copy of the case, so that nothing it does can spoil the next check."""
+    with np.errstate(all="ignore"):
+        answer = function(*deepcopy(case))
+        return list(answer) if isinstance(answer, Iterator) else answer
+
+
+def same(got: Any, wanted: Any) -> bool:
+    """The same numbers in the same arrangement, be they in lists, tuples or arrays."""
+    if _is_sequence(got) and _is_sequence(wanted):
+        return len(got) == len(wanted) and all(map(same, got, wanted))
+    if _is_sequence(got) or _is_sequence(wanted):
+        return False
+    try:
+        return bool(np.isclose(got, wanted, rtol=1e-6, atol=1e-9, equal_nan=True))
+    except TypeError:
+        return False
+
+
+def has_blanks(function: Function) -> bool:
+    constants = function.__code__.co_consts if hasattr(function, "__code__") else ()
+    return any(each is ... or (type(each) is tuple and set(each) == {...}) for each in constants)
+
+
+def explain_error(function: Function, error: Exception, solution: Function) -> str:
+    if has_blanks(function):
+        return NOT_YET
+    file = getattr(getattr(function, "__code__", None), "co_filename", None)
+    frames = [each for each in traceback.extract_tb(error.__traceback__) if each.filename == file]
+    problem = f"{type(error).__name__}: {error}"
+    if not frames:
+        names = ", ".join(inspect.signature(solution).parameters)
+        return f"The check could not use your function. It should take ({names}).\n{problem}"
+    advice = ""
+    if any(word in str(error) for word in ("broadcast", "matmul", "not aligned")):
+        advice = "\nTwo shapes do not fit. Print the .shape of each array on that line."
+    return (
+        f"Your code stopped at line {frames[-1].lineno}:\n    {frames[-1].line}\n{problem}{advice}"
+    )
+
+
+def explain_difference(function: Function, solution: Function, case: tuple[Any, ...]) -> str:
+    got, wanted = call(function, case), call(solution, case)
+    if got is None:
+        return "Your function returns nothing yet. Fill it in, and end it with `return`."
+    lines = ["Not quite."]
+    if None not in (_shape(got), _shape(wanted)) and _shape(got) != _shape(wanted):
+        lines[0] += f" You return {_in_words(got)}, but the answer is {_in_words(wanted)}."
+        if len(_shape(got)) > len(_shape(wanted)):
+            lines[0] += " Look for a missing sum or mean, or a row broadcast against a column."
+    given = zip(inspect.signature(solution).parameters, case, strict=True)
+    lines += ["Given", *(f"    {name} = {_shown(value)}" for name, value in given)]
+    return "\n".join([*lines, f"you return  {_shown(got)}", f"we expected {_shown(wanted)}"])
+
+
+def _is_sequence(value: Any) -> bool:
+    return isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) > 0
+
+
+def _shape(value: Any) -> Any:
+    try:
+        return np.shape(value)
+    except ValueError:  # rows of unequal length
+        return None
+
+
+def _in_words(value: Any) -> str:
+    return f"an array of shape {_shape(value)}" if _shape(value) else "a single value"
+
+
+def _shown(value: Any) -> str:
+    if _is_sequence(value):
+        items = [_shown(item) for item in list(value)[:9]]
+        return f"[{', '.join(items[:8])}{', …' * (len(items) > 8)}]"
+    if isinstance(value, np.random.Generator):
+        return "a random generator"
+    if callable(value):
+        return value.__doc__ or "a function"
+    return f"{value:.6g}" if isinstance(value, float | np.number) else repr(value)
