@@ -12,10 +12,16 @@ STYLE = (
     """<style>
 .gd-explorer { width: 100%; max-width: 900px; }
 .gd-explorer .widget-inline-hbox { width: auto; }
-.gd-explorer .widget-label { width: 8.5em; flex: none; }
-.gd-explorer .widget-readout { min-width: 8.5em; text-align: left; }
+.gd-explorer .widget-toggle-buttons { display: flex; margin: 0 2px; }
+.gd-explorer .widget-label { width: 8.5em; flex: none; margin-right: 8px; text-align: right; }
+/* ipywidgets lets a readout be typed in, and then ignores what was typed. */
+.gd-explorer .widget-readout { -webkit-user-modify: read-only;
+  min-width: 7.5em; padding-left: 8px; text-align: left; }
+.gd-explorer .noUi-handle { border: 2px solid #757575 !important; }
+.gd-explorer .widget-toggle-button.mod-active { background: #0072B2; color: white; }
 .gd-explorer .widget-button, .gd-explorer .widget-toggle-button { width: auto; }
 .gd-explorer :focus-visible { outline: 2px solid #0072B2 !important; outline-offset: -2px; }
+.gd-explorer .mod-active:focus-visible { outline-color: white !important; outline-offset: -5px; }
 .gd-explorer .widget-html { margin: 0; }
 .gd-explorer .widget-html-content { line-height: 1.35 !important; min-width: 0; }
 .gd-explorer svg, .gd-explorer img { display: block; width: 100%; height: auto; margin: 0; }
@@ -24,7 +30,7 @@ STYLE = (
 .gd-explorer p[role=alert] { border-left: 4px solid #D55E00; padding-left: 0.5em; }
 .gd-explorer .gd-limit :is(.noUi-connects, .ui-slider) {
   background: repeating-linear-gradient(120deg, #D55E00 0 5px, transparent 5px 8px)
-    right / calc(100% - var(--limit)) 100% no-repeat, #BDBDBD; }
+    right / calc(100% - var(--limit)) 100% no-repeat, var(--jp-layout-color3, #BDBDBD); }
 .gd-limit :is(.noUi-base, .ui-slider)::before { content: ""; position: absolute;
   left: var(--limit); top: -7px; height: 18px; border-left: 3px solid #D55E00; }
 """
@@ -48,6 +54,8 @@ class View:
         style = widgets.HTML(STYLE, layout=widgets.Layout(display="none"))
         self.widget = widgets.VBox([style, *controls, toolbar, self.error, self._picture])
         self.widget.add_class("gd-explorer")
+        for widget in (*self.widget.children, *self.buttons.values()):
+            _skip_cell_hooks(widget)
 
     def show(self, png: bytes, inches: float, svg: str, sentence: str) -> None:
         """Picture and sentence travel as one message; what has not changed is not sent."""
@@ -72,3 +80,12 @@ class View:
             self.buttons[label].on_click(lambda _, action=action: action())
         row = [self.buttons[label] for label in actions]
         return widgets.Box(row, layout=widgets.Layout(flex_flow="row wrap"))
+
+
+def _skip_cell_hooks(widget: Any) -> None:
+    """IPython treats a widget's message as a cell, after which pyplot shows and closes its figures.
+
+    On another thread, that would snatch the figure that the reader's running cell is drawing.
+    """
+    if widget.comm is not None:
+        widget.comm.handle_msg = widget._handle_msg

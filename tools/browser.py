@@ -1,0 +1,246 @@
+"""Drive notebooks in a real JupyterLab and Chromium, for the browser tests and the benchmarks.
+
+with jupyter(folder) as lab, lab.open("01_tangent_line.ipynb") as notebook:
+    notebook.run_all()
+    for explorer in notebook.explorers():
+        explorer.get_by_role("slider").first.press("End")
+        notebook.wait_until_idle()
+"""
+
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Literal
+
+from playwright.sync_api import BrowserContext, Locator, Page, sync_playwright
+
+PATIENCE = 120  # seconds; only a failure ever waits this long
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+FLAGS = (
+    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
+    *("--disable-background-networking", "--disable-component-update"),
+)
+
+# The kernel's own status says nothing of widget callbacks, which may run on another thread. So
+# keep the set of requests that it has not finished.
+WATCH_KERNEL = """async panel => {
+  await panel.context.ready;
+  await panel.sessionContext.ready;
+  const kernel = panel.sessionContext.session.kernel;
+  await kernel.info;
+  panel.unfinished = new Set();
+  kernel.anyMessage.connect((_, {msg, direction}) => {
+    if (direction === "send" && ["execute_request", "comm_msg"].includes(msg.header.msg_type))
+      panel.unfinished.add(msg.header.msg_id);
+  });
+  kernel.iopubMessage.connect((_, msg) => {
+    if (msg.content.execution_state === "idle") panel.unfinished.delete(msg.parent_header.msg_id);
+  });
+}"""
+
+# A slider holds its newest value back until the last one is answered, so look again a frame later.
+WAIT_UNTIL_IDLE = """async (panel, seconds) => {
+  const deadline = Date.now() + 1000 * seconds;
+  for (let calm = 0; calm < 2; calm = panel.running || panel.unfinished.size ? 0 : calm + 1) {
+    if (Date.now() > deadline) throw new Error(`The kernel is still busy after ${seconds} s.`);
+    await new Promise(requestAnimationFrame);
+  }
+}"""
+
+
+def find_chromium() -> str | None:
+    return next(filter(None, map(shutil.which, BROWSERS)), None)
+
+
+class Notebook:
+    """A notebook that is open in `page`. `panel` is the front end's object for it."""
+
+    def __init__(self, page: Page, name: str) -> None:
+        self.page = page
+        self.panel = page.wait_for_function(
+            """name => {
+              const panel = jupyterapp.shell.currentWidget;
+              return panel?.context?.path === name && panel;
+            }""",
+            arg=name,
+        )
+        self.panel.evaluate(WATCH_KERNEL)
+        self.root = page.locator("#" + self.panel.evaluate("panel => panel.id"))
+
+    def activate(self) -> None:
+        """Bring this notebook's tab to the front."""
+        self.panel.evaluate("panel => jupyterapp.shell.activateById(panel.id)")
+        self.page.wait_for_function(
+            "panel => jupyterapp.shell.currentWidget === panel", arg=self.panel
+        )
+
+    def run_all(self, wait: bool = True) -> None:
+        self._run("notebook:run-all-cells", wait)
+
+    def run_cell(self, index: int, wait: bool = True) -> None:
+        self.panel.evaluate("(panel, index) => { panel.content.activeCellIndex = index }", index)
+        self._run("notebook:run-cell", wait)
+
+    def wait_until_idle(self) -> None:
+        """Wait until every cell has run and every move of a control has been answered."""
+        self.panel.evaluate(WAIT_UNTIL_IDLE, PATIENCE)
+
+    def cells(self) -> list[dict[str, Any]]:
+        """The cells and their outputs, as they would be saved."""
+        return list(json.loads(self.panel.evaluate("panel => panel.model.toString()"))["cells"])
+
+    def show_cell(self, index: int) -> Locator:
+        """Scroll to a cell. One that is out of sight may not be in the page at all."""
+        self.panel.evaluate(
+            """async (panel, index) => {
+              panel.content.widgets[index].node.dataset.cell = index;
+              await panel.content.scrollToItem(index, "start");
+            }""",
+            index,
+        )
+        return self.root.locator(f"[data-cell='{index}']")
+
+    def explorers(self) -> Iterator[Locator]:
+        """Each live explorer, scrolled into view when its turn comes."""
+        for index, cell in enumerate(self.cells()):
+            shown = (output.get("data", {}) for output in cell.get("outputs", []))
+            count = sum("application/vnd.jupyter.widget-view+json" in data for data in shown)
+            if count:
+                node = self.show_cell(index)
+                node.locator(".jp-OutputArea-output > .jupyter-widgets").nth(count - 1).wait_for(
+                    state="attached"
+                )
+                self.wait_until_idle()  # the widgets inside it are built a moment later
+                for explorer in node.locator(".gd-explorer").all():
+                    explorer.locator("[role=img] svg").wait_for()
+                    explorer.scroll_into_view_if_needed()
+                    yield explorer
+
+    def close(self) -> None:
+        """Shut the kernel down and close the notebook, without saving."""
+        self.panel.evaluate(
+            "async panel => { await panel.sessionContext.shutdown(); panel.dispose(); }"
+        )
+
+    def _run(self, command: str, wait: bool) -> None:
+        self.activate()
+        self.panel.evaluate(
+            """(panel, command) => {
+              panel.running = true;
+              jupyterapp.commands.execute(command).finally(() => { panel.running = false });
+            }""",
+            command,
+        )
+        if wait:
+            self.wait_until_idle()
+
+
+class Jupyter:
+    """A server and a browser. They note every uncaught page error and every request elsewhere."""
+
+    def __init__(self, url: str, token: str, context: BrowserContext) -> None:
+        self.url, self._token, self._context = url, token, context
+        self.page_errors: list[str] = []
+        self.outside_requests: list[str] = []
+        context.on("weberror", lambda event: self.page_errors.append(event.error.stack or ""))
+        context.on("request", lambda request: self._note(request.url))
+        self.page = self._visit("lab")
+
+    @contextmanager
+    def open(self, name: str, app: Literal["lab", "notebook"] = "lab") -> Iterator[Notebook]:
+        """Open a notebook of the served folder, in JupyterLab or in Notebook 7."""
+        page = self.page if app == "lab" else self._visit(f"notebooks/{name}")
+        if app == "lab":
+            page.evaluate(
+                "async path => { await jupyterapp.commands.execute('docmanager:open', {path}) }",
+                name,
+            )
+        notebook = Notebook(page, name)
+        try:
+            yield notebook
+        finally:
+            notebook.close()
+            if page is not self.page:
+                page.close()
+
+    def _visit(self, path: str) -> Page:
+        page = self._context.new_page()
+        page.goto(f"{self.url}{path}?token={self._token}")
+        page.wait_for_function("() => window.jupyterapp?.restored.then(() => true)")
+        page.locator("#jupyterlab-splash").wait_for(state="detached")
+        return page
+
+    def _note(self, url: str) -> None:
+        if not url.startswith((self.url, "data:", "blob:")):
+            self.outside_requests.append(url)
+
+
+@contextmanager
+def jupyter(folder: Path, width: int = 1280, height: int = 720) -> Iterator[Jupyter]:
+    """Serve `folder` and open JupyterLab on it. JupyterLab autosaves, so give it a copy."""
+    if not (chromium := find_chromium()):
+        raise FileNotFoundError(f"None of {', '.join(BROWSERS)} is on PATH.")
+    with _server(folder) as (url, token), sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+        try:
+            context = browser.new_context(viewport={"width": width, "height": height})
+            context.set_default_timeout(1000 * PATIENCE)
+            yield Jupyter(url, token, context)
+        finally:
+            browser.close()
+
+
+@contextmanager
+def _server(folder: Path) -> Iterator[tuple[str, str]]:
+    """Stock settings, but for the news and the update checks. One server has both front ends."""
+    with TemporaryDirectory(prefix="gdcore-jupyter-") as temporary:
+        home, token = Path(temporary), secrets.token_hex()
+        news = home / "settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings"
+        news.parent.mkdir(parents=True)
+        news.write_text(json.dumps({"fetchNews": "false", "checkForUpdates": False}))
+        environment = os.environ | {
+            "JUPYTER_CONFIG_DIR": str(home / "config"),
+            "JUPYTER_DATA_DIR": str(home / "data"),
+            "JUPYTER_RUNTIME_DIR": str(home / "runtime"),
+            "JUPYTERLAB_SETTINGS_DIR": str(home / "settings"),
+            "JUPYTERLAB_WORKSPACES_DIR": str(home / "workspaces"),
+            "IPYTHONDIR": str(home / "ipython"),
+            "JUPYTER_TOKEN": token,
+        }
+        command = [
+            *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"),
+            *("--ip=127.0.0.1", "--port=0", f"--ServerApp.root_dir={folder}"),
+            "--LabApp.extension_manager=readonly",  # the usual one asks PyPI about updates
+            "--LabApp.expose_app_in_browser=True",
+            "--JupyterNotebookApp.expose_app_in_browser=True",
+        ]
+        with (home / "log").open("w") as log:
+            server = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
+        try:
+            yield _address(server, home), token
+        finally:
+            server.terminate()
+            try:
+                server.wait(30)
+            except subprocess.TimeoutExpired:
+                server.kill()
+                server.wait()
+
+
+def _address(server: subprocess.Popen[bytes], home: Path) -> str:
+    """The server picks a free port itself, and says which in a file."""
+    deadline = time.monotonic() + PATIENCE
+    while server.poll() is None and time.monotonic() < deadline:
+        for file in home.glob("runtime/jpserver-*.json"):
+            if (text := file.read_text()).endswith("}"):
+                return str(json.loads(text)["url"])
+        time.sleep(0.05)
+    raise RuntimeError(f"JupyterLab did not start:\n{(home / 'log').read_text()}")
