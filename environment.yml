@@ -4,24 +4,31 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - beautifulsoup4>=4.12.3
   - ipykernel>=6.17.1
   - ipython>=7.34
   - ipywidgets>=7.7.1
   - jupyterlab>=4.2
   - matplotlib-base>=3.10
+  - nbformat>=5.10
   - numba>=0.61
   - numpy>=2.1
   - pandas>=2.2.3
   - pillow>=11.1
+  - python-calamine>=0.3.1
   - scikit-learn>=1.6
   - scipy>=1.14.1
   - seaborn>=0.13.2
   - sympy>=1.13.1
   - tqdm>=4.67
+  - python-build>=1.2.2
   - hypothesis>=6.120
   - nbval>=0.11
+  - notebook>=7.2
+  - openpyxl>=3.1.5
   - pytest>=8.3
   - pytest-xdist>=3.6
+  - xlwt>=1.3
   - pip
   - pip:
       - playwright>=1.49
