@@ -25,6 +25,15 @@ def admissions() -> "pd.DataFrame":
     return _table("admissions.csv")
 
 
+def penguins() -> "pd.DataFrame":
+    """Measurements of 344 real penguins, gaps and all.
+
+    >>> penguins().shape
+    (344, 8)
+    """
+    return _table("penguins.csv")
+
+
 def two_clusters(per_class: int = 2000, seed: int = 0) -> tuple[Array, Array]:
     """Points `x` on a line and their labels `y`: first blue (+1) near 12, then orange (−1) near 3.
 

@@ -52,6 +52,21 @@ def score(run: Run, X: Any, y: Any) -> Score:
     return Score("accuracy", float(value), float(baseline), len(y))
 
 
+def wilson_interval(right: int, rows: int) -> tuple[float, float]:
+    """The true accuracies that `right` out of `rows` leaves plausible, with 95% confidence.
+
+    >>> np.round(wilson_interval(29, 40), 2)
+    array([0.57, 0.84])
+    """
+    from scipy.stats import binomtest
+
+    rows = inputs.whole(rows, "rows", 1)
+    low, high = binomtest(inputs.whole(right, "right", 0, rows), rows).proportion_ci(
+        method="wilson"
+    )
+    return float(low), float(high)
+
+
 def confusion(y: Any, predicted: Any) -> "pd.DataFrame":
     """Count the rows by actual label (down) and predicted label (across)."""
     import pandas as pd

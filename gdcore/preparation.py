@@ -61,6 +61,18 @@ class Standardizer:
         table[self.columns] = scaled
         return table
 
+    def original_weights(self, weights: Any) -> Array:
+        """The weights, bias last, that make the same predictions from the unscaled columns.
+
+        >>> Standardizer([0, 4]).original_weights([6, 1])
+        array([ 3., -5.])
+        """
+        weights = inputs.vector(weights, "weights")
+        if len(weights) != len(self.mean) + 1:
+            raise ValueError(f"weights must be {len(self.mean)} weights, and then the bias.")
+        per_unit = weights[:-1] / self.deviation
+        return np.append(per_unit, weights[-1] - per_unit @ self.mean)
+
     def _chosen(self, table: Any) -> Any:
         return _select(table, self.columns) if self.columns else table
 

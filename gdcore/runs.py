@@ -109,8 +109,8 @@ class Run:
         lines = [
             f"{self.model} after {counted(self.epochs, 'epoch')}, "
             + counted(self.updates, "update"),
-            f"  loss     {self.losses[0]:.4g} → {self.losses[-1]:.4g}",
-            f"  weights  {', '.join(weights[:8])}{', …' * (len(weights) > 8)}",
+            f"  loss     {self.losses[0]:.4g} -> {self.losses[-1]:.4g}",
+            f"  weights  {', '.join(weights[:8])}{', ...' * (len(weights) > 8)}",
         ]
         if self.diverged:
             lines.append("  Diverged. Lower the learning rate, or standardise the inputs.")

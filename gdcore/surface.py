@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gdcore import inputs, losses
+from gdcore.compiling import COMPILABLE
 from gdcore.inputs import Array
 from gdcore.models import Adaline, Model
 
@@ -58,7 +59,10 @@ def lowest_point(model: Model, X: Any, y: Any) -> Array:
     from scipy.optimize import minimize
 
     start = np.zeros(X.shape[1] + model.bias)
-    return np.asarray(minimize(model.loss_at, start, (X, y), jac=model.gradient, tol=1e-9).x)
+    best = minimize(model.loss_at, start, (X, y), jac=model.gradient, tol=1e-9).x
+    if model.loss.value not in COMPILABLE:  # a loss of your own may have corners, which stall that
+        best = minimize(model.loss_at, best, (X, y), method="Nelder-Mead", tol=1e-9).x
+    return np.asarray(best)
 
 
 class Stability(NamedTuple):

@@ -92,7 +92,7 @@ def test_weights_are_named_after_their_columns(X, names):
 def test_the_summary_gives_the_model_the_loss_and_the_weights():
     assert repr(train(LINE, [1, 1], [1, 1], epochs=1, batch_size=1)).splitlines() == [
         "Adaline(loss=mse, bias=False) after 1 epoch, 2 updates",
-        "  loss     1 → 0.4096",
+        "  loss     1 -> 0.4096",
         "  weights  w = 0.36",
     ]
 
