@@ -1,6 +1,7 @@
 """The lessons, and the explorers that they show, for tests and benchmarks to drive."""
 
 import ast
+from collections.abc import Iterable
 from contextlib import redirect_stdout
 from functools import cache
 from io import StringIO
@@ -9,22 +10,28 @@ from typing import Any
 
 import nbformat
 
-from gdcore.explorers import Explorer
+from gdcore.explorers import Explorer, Workbench
 
 ROOT = Path(__file__).parents[1]
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 
 
-@cache
-def explorers_in(lesson: Path) -> list[Explorer]:
-    """Run a lesson in this process, and collect each explorer that a cell ends with."""
+def run_cells(cells: Iterable[Any]) -> list[Any]:
+    """Run code cells in this process, and return the value that each ends with."""
     names: dict[str, Any] = {}
-    shown = []
-    for cell in nbformat.read(lesson, as_version=4).cells:
-        if cell.cell_type == "code" and "exercise" not in cell.metadata.get("tags", []):
+    values = []
+    for cell in cells:
+        if cell.cell_type == "code":
             *statements, last = ast.parse(cell.source).body
             with redirect_stdout(StringIO()):
-                exec(compile(ast.Module(statements, []), lesson.name, "exec"), names)
+                exec(compile(ast.Module(statements, []), "cell", "exec"), names)
                 run = eval if isinstance(last, ast.Expr) else exec
-                shown.append(run(ast.unparse(last), names))
-    return [value for value in shown if isinstance(value, Explorer)]
+                values.append(run(ast.unparse(last), names))
+    return values
+
+
+@cache
+def explorers_in(lesson: Path) -> list[Explorer]:
+    values = run_cells(nbformat.read(lesson, as_version=4).cells)
+    values = [value.explorer if isinstance(value, Workbench) else value for value in values]
+    return [value for value in values if isinstance(value, Explorer)]

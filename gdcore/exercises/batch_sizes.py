@@ -51,9 +51,12 @@ def _what_moved(answer: Any, X: Array, y: Array, _: Any) -> Any:
     """Any order is right, so compare only: all there? X moved? y moved? still in pairs?"""
     if not (isinstance(answer, tuple | list) and len(answer) == 2):
         return None
-    new_X, new_y = map(np.asarray, answer)
-    if (new_X.shape, new_y.shape) != (X.shape, y.shape):
+    try:
+        new_X, new_y = map(np.asarray, answer)
+    except ValueError:  # rows of unequal length
         return None
+    if (new_X.shape, new_y.shape) != (X.shape, y.shape):
+        return [new_X.shape, new_y.shape]
     complete = np.array_equal(np.sort(new_y), y) and np.array_equal(np.sort(new_X, axis=0), X)
     paired = np.array_equal(new_X, new_y[:, None] + [0, 100])
     return [complete, (new_X != X).any(), (new_y != y).any(), paired]
@@ -68,6 +71,12 @@ def _what_moved(answer: Any, X: Array, y: Array, _: Any) -> Any:
     essence=_what_moved,
     slips=[
         Slip("y[order]", "y", "X is shuffled without y, so the examples have lost their targets."),
+        Slip(
+            "rng.permutation(len(y))",
+            "rng.shuffle(np.arange(len(y)))",
+            "Your rows have the wrong shape. If you used `rng.shuffle`: it works in place and "
+            "returns None. `rng.permutation` returns the order.",
+        ),
         Slip("X[order]", "X", "y is shuffled without X, so the targets have lost their examples."),
         Slip(
             "y[order]",

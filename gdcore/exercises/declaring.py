@@ -66,7 +66,8 @@ class Exercise:
             return Result(True, praise, self._picture_of(function))
         if marking.has_blanks(function):
             return Result(False, marking.NOT_YET)
-        message = self._known_slip(answers) or self._counterexample(function, answers, expected)
+        slip = None if marking.borrowed(function) else self._known_slip(answers)
+        message = slip or self._counterexample(function, answers, expected)
         return Result(False, message, self._picture_of(function))
 
     def hint(self) -> Text:

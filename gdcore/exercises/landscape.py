@@ -37,6 +37,7 @@ def boundary(w: float, b: float) -> float:
     slips=[
         Slip(" + b", "", "The bias is forgotten. It is held still, but it is still in the line."),
         Slip("np.mean", "np.sum", SUM),
+        Slip("- y) ** 2)", "- y)) ** 2", "Square each error first, and then take the mean."),
         Slip(" ** 2", "", "The errors are not squared, so they can cancel."),
     ],
     hints=["For one w, the predictions are w * x + b.", "Take away y, square, and use np.mean."],

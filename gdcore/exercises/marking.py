@@ -1,5 +1,6 @@
 """Run a learner's function, compare what comes back, and put a difference into words."""
 
+import dis
 import inspect
 import traceback
 from collections.abc import Callable, Iterator
@@ -44,18 +45,39 @@ def call(function: Function, case: tuple[Any, ...]) -> Any:
 def same(got: Any, wanted: Any) -> bool:
     """The same numbers in the same arrangement, be they in lists, tuples or arrays."""
     if _is_sequence(got) and _is_sequence(wanted):
-        return len(got) == len(wanted) and all(map(same, got, wanted))
+        return len(got) == len(wanted) and all(map(same, _rows(got), _rows(wanted)))
     if _is_sequence(got) or _is_sequence(wanted):
         return False
     try:
         return bool(np.isclose(got, wanted, rtol=1e-6, atol=1e-9, equal_nan=True))
-    except TypeError:
+    except (TypeError, ValueError, OverflowError):
         return False
 
 
 def has_blanks(function: Function) -> bool:
     constants = function.__code__.co_consts if hasattr(function, "__code__") else ()
     return any(each is ... or (type(each) is tuple and set(each) == {...}) for each in constants)
+
+
+def borrowed(function: Function) -> str:
+    """A warning if the function reads the notebook's data, itself or through a helper there."""
+    notebook, names, seen = getattr(function, "__globals__", {}), set(), set()
+    waiting = [function.__code__] if notebook else []
+    while waiting:
+        seen.add(code := waiting.pop())
+        waiting += [each for each in code.co_consts if inspect.iscode(each)]
+        for step in dis.get_instructions(code):
+            value = notebook.get(step.argval) if step.opname == "LOAD_GLOBAL" else None
+            if getattr(value, "__globals__", None) is notebook and inspect.isfunction(value):
+                waiting += {value.__code__} - seen
+            elif not (value is None or callable(value) or inspect.ismodule(value)):
+                names.add(f"`{step.argval}`")
+    if not names:
+        return ""
+    return (
+        f"Your code uses {', '.join(sorted(names))} from elsewhere in the notebook. The check "
+        "brings its own data, so work everything out from your function's arguments.\n"
+    )
 
 
 def explain_error(function: Function, error: Exception, solution: Function) -> str:
@@ -70,27 +92,29 @@ def explain_error(function: Function, error: Exception, solution: Function) -> s
     advice = ""
     if any(word in str(error) for word in ("broadcast", "matmul", "not aligned")):
         advice = "\nTwo shapes do not fit. Print the .shape of each array on that line."
-    return (
-        f"Your code stopped at line {frames[-1].lineno}:\n    {frames[-1].line}\n{problem}{advice}"
-    )
+    place = f"Your code stopped at line {frames[-1].lineno}:\n    {frames[-1].line}"
+    return f"{borrowed(function)}{place}\n{problem}{advice}"
 
 
 def explain_difference(function: Function, solution: Function, case: tuple[Any, ...]) -> str:
     got, wanted = call(function, case), call(solution, case)
     if got is None:
         return "Your function returns nothing yet. Fill it in, and end it with `return`."
-    lines = ["Not quite."]
-    if None not in (_shape(got), _shape(wanted)) and _shape(got) != _shape(wanted):
-        lines[0] += f" You return {_in_words(got)}, but the answer is {_in_words(wanted)}."
-        if len(_shape(got)) > len(_shape(wanted)):
-            lines[0] += " Look for a missing sum or mean, or a row broadcast against a column."
+    lines = [f"{borrowed(function)}Not quite.{_about_shapes(got, wanted)}"]
     given = zip(inspect.signature(solution).parameters, case, strict=True)
     lines += ["Given", *(f"    {name} = {_shown(value)}" for name, value in given)]
-    return "\n".join([*lines, f"you return  {_shown(got)}", f"we expected {_shown(wanted)}"])
+    return "\n".join(
+        [*lines, f"your answer is    {_shown(got)}", f"a right answer is {_shown(wanted)}"]
+    )
 
 
 def _is_sequence(value: Any) -> bool:
     return isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) > 0
+
+
+def _rows(value: Any) -> list[Any]:
+    """Left as they are, a DataFrame yields its column names, and a matrix yields matrices."""
+    return list(np.asarray(value) if hasattr(value, "__array__") else value)
 
 
 def _shape(value: Any) -> Any:
@@ -100,13 +124,28 @@ def _shape(value: Any) -> Any:
         return None
 
 
-def _in_words(value: Any) -> str:
-    return f"an array of shape {_shape(value)}" if _shape(value) else "a single value"
+def _about_shapes(got: Any, wanted: Any) -> str:
+    have, want = _shape(got), _shape(wanted)
+    if isinstance(wanted, tuple):
+        is_complete = isinstance(got, tuple | list) and len(got) == len(wanted)
+        return "" if is_complete else f" Return {len(wanted)} things, with commas between them."
+    if None in (have, want) or have == want:
+        return ""
+    if len(have) == len(want) and have[1:] == want[1:]:
+        return f" Your answer has length {have[0]}, and it should have length {want[0]}."
+    shapes = f" Your answer has shape {have}; it should " + (
+        f"be {want}." if want else "be one number."
+    )
+    if np.size(got) == np.size(wanted):
+        return f"{shapes} It may only be wrapped in one array too many or too few."
+    if len(have) > len(want):
+        return f"{shapes} Look for a missing sum or mean, or a row broadcast against a column."
+    return shapes
 
 
 def _shown(value: Any) -> str:
     if _is_sequence(value):
-        items = [_shown(item) for item in list(value)[:9]]
+        items = [_shown(item) for item in _rows(value)[:9]]
         return f"[{', '.join(items[:8])}{', …' * (len(items) > 8)}]"
     if isinstance(value, np.random.Generator):
         return "a random generator"

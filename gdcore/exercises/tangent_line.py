@@ -68,9 +68,8 @@ def central_difference(J: Callable[[float], float], w: float, h: float) -> float
 
 @exercise(
     starter={
-        "    for _ in range(steps):\n        w = w - learning_rate * slope(w)\n        path.append(w)\n": (
-            "    for _ in ...:\n        ...\n"
-        )
+        "range(steps)": "...",
+        "w = w - learning_rate * slope(w)\n        path.append(w)": "...",
     },
     cases=[(_bowl_slope, 9, 0.1, 2), (_bowl_slope, 0, 0.9, 5), (_cube, 1, 0.2, 4)],
     slips=[
@@ -82,6 +81,11 @@ def central_difference(J: Callable[[float], float], w: float, h: float) -> float
         ),
         Slip(
             "w = w -", "w = start -", "Every step sets off from the start. Go on from the latest w."
+        ),
+        Slip(
+            "range(steps)",
+            "range(1, steps)",
+            "You take one step too few. `range(steps)` repeats `steps` times.",
         ),
         Slip("[w]", "[]", NO_START),
         Slip(

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 
 from gdcore import inputs, plots
@@ -27,7 +28,12 @@ def batch_sizes(x: Any, y: Any, start: Any = (-10, -10)) -> Explorer:
         ax.set_xlim(spans[against])
 
     def draw(ax: Axes, run: Run, against: str) -> None:
-        panels.loss_line(ax, *loss_between_epochs(run, x, problem.y, against))
+        cost, losses = loss_between_epochs(run, x, problem.y, against)
+        # A logarithmic axis has no 0, so the starting loss is drawn level up to the first update.
+        cost = np.concatenate([spans[against][:1], cost[:1], cost])
+        panels.loss_line(
+            ax, cost, np.append(np.full(len(cost) - len(losses), run.losses[0]), losses)
+        )
 
     shown = [
         problem.weights_panel(),

@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from gdcore.explorers.controls import Choice, Slider
 from gdcore.explorers.playback import Playback
 from gdcore.explorers.scene import Drawing, Scene, encoded
-from gdcore.explorers.view import View
+from gdcore.explorers.view import View, live
 from gdcore.plots.theme import Picture
 
 Function = Callable[..., Any]
@@ -125,8 +125,7 @@ class Explorer:
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """The live widget, and a still picture for wherever there is no kernel."""
         data, metadata = self._picture([self.playback.step])._repr_mimebundle_()
-        live = {"version_major": 2, "version_minor": 0, "model_id": self.view.widget.model_id}
-        return {**data, "application/vnd.jupyter.widget-view+json": live}, metadata
+        return data | live(self.view.widget), metadata
 
     def _buttons(self) -> list[dict[str, Function]]:
         playback = self.playback

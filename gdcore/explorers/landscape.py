@@ -12,7 +12,7 @@ from gdcore.explorers.panels import fit_panel
 from gdcore.explorers.problem import Problem
 from gdcore.inputs import Array
 from gdcore.models import Adaline
-from gdcore.surface import loss_grid
+from gdcore.surface import least_squares, loss_grid
 
 REACH = 10
 SPAN = np.linspace(-REACH, REACH, 15)
@@ -35,6 +35,8 @@ def loss_surface(x: Any, y: Any) -> Explorer:
     def with_loss(points: Array) -> Array:
         return np.column_stack([points, model.losses_along(points, x[:, None], y)])
 
+    lowest = with_loss(least_squares(x, y)[None])
+
     def compute(weight: float, bias: float) -> Place:
         along_w, along_b = (
             np.column_stack(np.broadcast_arrays(*pair)) for pair in ((SPAN, bias), (weight, SPAN))
@@ -56,6 +58,7 @@ def loss_surface(x: Any, y: Any) -> Explorer:
             ax.plot(*_seen(place.slices[index][None], turn, top), **_slice_style(index))
             across, up = _seen(np.array([[beside]]), turn, top)[:, 0]
             ax.text(across, up, name, ha="center", va="center", parse_math=False)
+        plots.minimum(ax, *_seen(lowest[None], turn, top)[:, 0])
         plots.point(ax, *_seen(place.point[None, None], turn, top)[:, 0])
 
     def draw_line(ax: Axes, place: Place) -> None:
@@ -73,15 +76,17 @@ def loss_surface(x: Any, y: Any) -> Explorer:
     def describe(place: Place) -> str:
         w, b, loss = place.point
         right = np.mean((w * x + b >= 0) == (y > 0))
+        slopes = model.gradient([w, b], x, y).round(1) + 0.0
         return (
-            f"With w = {w:g} and b = {b:g} the loss is {loss:.4g}, "
-            f"and {right:.1%} of the examples are classified correctly."
+            f"The loss is {loss:.3g} (lowest possible {lowest[0, 2]:.2g}), with slope "
+            f"{slopes[0]:g} "
+            f"in w and {slopes[1]:g} in b. {right:.1%} of the examples are classified correctly."
         )
 
     stops = evenly(-REACH, REACH, 0.2)
     controls = {
-        "weight": Slider("weight w", stops, 6),
-        "bias": Slider("bias b", stops, -4),
+        "weight": Slider("weight w", stops, -6),
+        "bias": Slider("bias b", stops, -6),
         "turn": Slider("turn the view", evenly(-180, 180, 10), -30),
     }
     shown = [

@@ -31,7 +31,7 @@ def epoch_axis(ax: Axes, most_epochs: int) -> None:
     ax.set(xlabel="epoch (log scale)", xlim=(0, 1.3 * most_epochs))
 
 
-def loss_axis(ax: Axes, first: float, lowest: float) -> None:
+def loss_axis(ax: Axes, first: float, lowest: float, line: bool = True) -> None:
     """From just under the lowest possible loss to just over the first."""
     top = max(first, 1.1 * lowest, 1e-12)
     bottom = max(lowest, 1e-6 * top)
@@ -39,7 +39,7 @@ def loss_axis(ax: Axes, first: float, lowest: float) -> None:
     if is_wide := top > 30 * bottom:
         plots.log_scale(ax, "y")
     ax.set(ylabel="loss J" + " (log scale)" * int(is_wide), ylim=(bottom / margin, top * margin**2))
-    if lowest == bottom:
+    if line and lowest == bottom:
         ax.axhline(lowest, color=plots.BEST, linestyle="--", linewidth=1)
 
 
@@ -48,7 +48,9 @@ def loss_line(ax: Axes, across: Any, losses: Array, color: str = plots.PATH) -> 
     rows, (bottom, top) = thinned(len(losses)), ax.get_ylim()
     ax.plot(across[rows], np.clip(losses[rows], bottom, 1e6 * top), color=color, linewidth=2)
     if len(losses) and losses[-1] > top:
-        ax.plot(across[-1], top, "^", color=color, markersize=9, clip_on=False)
+        ax.plot(
+            across[-1], 0.96, "^", color=color, markersize=9, transform=ax.get_xaxis_transform()
+        )
     elif len(losses):
         plots.point(ax, across[-1], max(losses[-1], bottom), color)
 
@@ -69,21 +71,23 @@ def map_panel(model: Model, X: Array, y: Array, start: Array, best: Array) -> Pa
 
 
 def weights_panel(names: list[str], start: Array, best: Array, most_epochs: int) -> Panel:
-    """Each weight per epoch; the first seven, if there are more."""
-    names = names[: len(plots.SERIES)]
+    """Each weight per epoch; the first six, if there are more."""
+    names = names[: len(plots.SERIES) - 1]  # the first colour is the loss's
 
     def backdrop(ax: Axes) -> None:
         epoch_axis(ax, most_epochs)
         both = np.concatenate([start, best])
         margin = 0.15 * np.ptp(both) or 1
         ax.set(ylabel="weight", ylim=(both.min() - margin, both.max() + margin))
-        keys = [Line2D([], [], label=name[:20], **series_style(j)) for j, name in enumerate(names)]
+        keys = [
+            Line2D([], [], label=name[:20], **series_style(j + 1)) for j, name in enumerate(names)
+        ]
         legend(ax.figure, keys)
 
     def draw(ax: Axes, run: Run) -> None:
         rows = thinned(len(run.path))
         for j in range(len(names)):
-            ax.plot(rows, run.path[rows, j], **series_style(j))
+            ax.plot(rows, run.path[rows, j], **series_style(j + 1))
 
     return Panel(backdrop, draw)
 

@@ -76,7 +76,8 @@ class Problem:
         }
 
     def loss_panel(self) -> Panel:
-        return panels.loss_panel(self.first_loss, self.lowest, self.most_epochs)
+        top = self.first_loss * (1 if self.limit else 1.25)  # room for a bounded loss to bounce
+        return panels.loss_panel(top, self.lowest, self.most_epochs)
 
     def weights_panel(self) -> Panel:
         """A map if there are two weights, and otherwise a curve for each."""

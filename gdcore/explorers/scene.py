@@ -7,7 +7,6 @@ a small SVG, which the browser lays over the PNG.
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import BytesIO, StringIO
-from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist

@@ -5,12 +5,14 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 
 from gdcore import plots
 from gdcore.calculus import Descent, descend
 from gdcore.explorers import panels, verdicts
 from gdcore.explorers.controls import Slider, by_decades, count_slider, evenly, rounded
 from gdcore.explorers.explorer import Explorer, Panel
+from gdcore.plots.theme import legend
 from gdcore.runs import counted
 
 Function = Callable[[Any], Any]
@@ -56,7 +58,19 @@ def secant(J: Function, slope: Function, start: float = 6, span: Span = (0, 10))
         w, h, rise = measured
         plots.line_through(ax, w, J(w), slope(w))
         plots.line_through(ax, w, J(w), rise, color=plots.SERIES[1], linestyle="--")
+        ax.plot([w, w + h, w + h], [J(w), J(w), J(w + h)], color=plots.GREY)
         plots.point(ax, [w, w + h], [J(w), J(w + h)], plots.SERIES[1])
+
+    def backdrop(ax: Axes) -> None:
+        plots.curve(ax, J, *span)
+        keys: dict[str, Any] = {
+            "tangent": (plots.PATH, "-"),
+            "secant": (plots.SERIES[1], "--"),
+            "gap and rise": (plots.GREY, "-"),
+        }
+        legend(
+            ax.figure, [Line2D([], [], label=k, color=c, linestyle=s) for k, (c, s) in keys.items()]
+        )
 
     def describe(measured: tuple[float, float, float]) -> str:
         w, _, rise = measured
@@ -66,12 +80,10 @@ def secant(J: Function, slope: Function, start: float = 6, span: Span = (0, 10))
         )
 
     controls = {
-        "w": Slider("weight w", evenly(*span, np.ptp(span) / 20), start),
+        "w": Slider("weight w", evenly(span[0], span[1] - 3, 0.5), start),
         "h": Slider("gap h", by_decades(0.001, 3), 3),
     }
-    return Explorer(
-        controls, measure, [Panel(lambda ax: plots.curve(ax, J, *span), draw)], describe
-    )
+    return Explorer(controls, measure, [Panel(backdrop, draw)], describe)
 
 
 def descent(

@@ -23,10 +23,13 @@ def verdict(run: Run | Descent, lowest: float) -> str:
         return "Converged" + zigzag
     if len(losses) == 1:
         return "Not started"
+    if zigzag and _bounces(run):
+        return "Oscillating"
     recent = losses[(len(losses) - 1) // 2 :]
     changes, rounding = np.diff(recent), 1e-13 * abs(recent[-1])
     earlier, later = np.array_split(recent, 2)
-    if (changes < -rounding).all() or later.max() - lowest < 0.7 * (earlier.mean() - lowest):
+    trending_down = later.max() - lowest < 0.7 * (min(np.median(earlier), losses[0]) - lowest)
+    if (changes < -rounding).all() or trending_down:
         return "Still falling" + zigzag
     if (changes > rounding).all():
         return "Rising"
@@ -38,10 +41,14 @@ def sentence(run: Run, lowest: float) -> str:
     if run.diverged and run.epochs == 0:
         return f"Diverged. The numbers overflowed within the first epoch.{ADVICE[word]}"
     return (
-        f"{word}. Loss {run.losses[-1]:.4g} after {counted(run.epochs, 'epoch')} and "
-        f"{counted(run.updates, 'update')}; the lowest possible is {round(lowest, 12):.4g}."
+        f"{word}. Loss {_number(run.losses[-1])} after {counted(run.epochs, 'epoch')} and "
+        f"{counted(run.updates, 'update')}; the lowest possible is {_number(lowest)}."
         f"{ADVICE.get(word, '')}"
     )
+
+
+def _number(loss: float) -> str:
+    return f"{loss:,.0f}" if 1e3 <= loss < 1e10 else f"{round(float(loss), 20):.4g}"
 
 
 def _zigzags(run: Run | Descent) -> bool:
@@ -49,3 +56,9 @@ def _zigzags(run: Run | Descent) -> bool:
     moves = np.diff(run.path[:6].reshape(len(run.path[:6]), -1), axis=0)
     turns = (moves[1:] * moves[:-1]).sum(axis=1)
     return run.updates == len(run.path) - 1 and len(turns) > 1 and bool((turns < -1e-20).all())
+
+
+def _bounces(run: Run | Descent) -> bool:
+    """Whether the last step all but undid the one before."""
+    before, last = np.diff(run.path[-3:], axis=0)
+    return bool(np.linalg.norm(before + last) < 0.005 * np.linalg.norm(last))

@@ -55,7 +55,7 @@ class View:
         self.widget = widgets.VBox([style, *controls, toolbar, self.error, self._picture])
         self.widget.add_class("gd-explorer")
         for widget in (*self.widget.children, *self.buttons.values()):
-            _skip_cell_hooks(widget)
+            skip_cell_hooks(widget)
 
     def show(self, png: bytes, inches: float, svg: str, sentence: str) -> None:
         """Picture and sentence travel as one message; what has not changed is not sent."""
@@ -82,7 +82,13 @@ class View:
         return widgets.Box(row, layout=widgets.Layout(flex_flow="row wrap"))
 
 
-def _skip_cell_hooks(widget: Any) -> None:
+def live(widget: Any) -> dict[str, Any]:
+    """The part of a notebook output that shows this widget while the kernel runs."""
+    view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
+    return {"application/vnd.jupyter.widget-view+json": view}
+
+
+def skip_cell_hooks(widget: Any) -> None:
     """IPython treats a widget's message as a cell, after which pyplot shows and closes its figures.
 
     On another thread, that would snatch the figure that the reader's running cell is drawing.

@@ -16,13 +16,17 @@ def curve(ax: Axes, function: Callable[[Any], Any], low: float, high: float) -> 
     values = np.array([function(each) for each in w])
     margin = 0.2 * np.ptp(values)
     ax.plot(w, values, color=INK, linewidth=2)
-    ax.set(xlabel="weight w", ylabel="loss J", xlim=(low, high))
+    ax.set(
+        xlabel="weight w",
+        ylabel="loss J",
+        xlim=(low - 0.02 * (high - low), high + 0.02 * (high - low)),
+    )
     ax.set_ylim(values.min() - margin, values.max() + margin)
 
 
 def minimum(ax: Axes, across: float, up: float) -> None:
     """The star that marks a lowest point."""
-    ax.plot(across, up, "*", color=BEST, markersize=15, markeredgecolor="white", zorder=3)
+    ax.plot(across, up, "*", color=BEST, markersize=19, markeredgecolor="white", zorder=3)
 
 
 def point(ax: Axes, across: Any, up: Any, color: str = PATH) -> None:

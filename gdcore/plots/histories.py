@@ -56,7 +56,7 @@ def cost_axes(ax: Axes, against: str) -> None:
 def weight_curves(ax: Axes, history: Array, names: list[str], ylabel: str = "weight") -> None:
     """A line for each column of `history`, which has a row per epoch."""
     for index, name in enumerate(names):
-        ax.plot(history[:, index], label=name, **series_style(index))
+        ax.plot(history[:, index], label=name, **series_style(index + 1))
     ax.set(xlabel="epoch", ylabel=ylabel)
 
 

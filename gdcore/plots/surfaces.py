@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import BoundaryNorm
+from matplotlib.ticker import FuncFormatter
 
 from gdcore.inputs import Array
 from gdcore.plots.curves import point
@@ -24,7 +25,7 @@ def surface(ax: Axes, grid: Grid) -> None:
     solid.set(xlabel="weight w", ylabel="bias b", title="height: loss J")
     solid.locator_params(nbins=3)
     solid.view_init(25, -35)
-    solid.set_box_aspect(None, zoom=0.95)
+    solid.set_box_aspect(None, zoom=0.8)
 
 
 def contours(ax: Axes, grid: Grid, filled: bool = False) -> None:
@@ -32,18 +33,26 @@ def contours(ax: Axes, grid: Grid, filled: bool = False) -> None:
     low, high = grid.losses.min(), grid.losses.max()
     levels = low + (high - low) * np.linspace(0, 1, 13) ** 3
     if filled:
-        heights(ax, grid, "loss J", levels)
+        _shaded(ax, grid, "loss J", levels)
     else:
         ax.contour(*grid, levels[1:], colors=GREY, linewidths=0.7, linestyles="solid")
         ax.set(xlabel="weight w", ylabel="bias b")
 
 
-def heights(ax: Axes, grid: Grid, label: str, levels: Any = None) -> None:
-    """A map shaded by height, with a key."""
-    if levels is None:
-        levels = np.linspace(grid.losses.min(), grid.losses.max(), 13)
+def accuracy_map(ax: Axes, w: Array, b: Array, accuracies: Array) -> None:
+    """Accuracy for each bias (a row) and weight (a column)."""
+    _shaded(ax, Grid(w, b, accuracies), "accuracy", np.linspace(0, 1, 13))
+
+
+def _shaded(ax: Axes, grid: Grid, label: str, levels: Array) -> None:
     bands = ax.contourf(*grid, levels, cmap=HEIGHTS, norm=BoundaryNorm(levels, 256))
-    ax.figure.colorbar(bands, ax=ax, label=label, ticks=levels[::3], format="{x:.3g}")
+    ax.figure.colorbar(
+        bands,
+        ax=ax,
+        label=label,
+        ticks=levels[::3],
+        format=FuncFormatter(lambda value, _: f"{round(value, 2 if value < 1 else 0):g}"),
+    )
     ax.set(xlabel="weight w", ylabel="bias b")
 
 

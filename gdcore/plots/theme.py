@@ -79,6 +79,7 @@ def picture(page: Figure, description: str) -> Picture:
         for key, label in zip(*ax.get_legend_handles_labels(), strict=True)
     }
     if keys:
+        page.set_figwidth(min(9, page.get_figwidth() + 1.6))
         legend(page, list(keys.values()))
     png = BytesIO()
     page.savefig(png, format="png", dpi=DPI, facecolor="white", metadata={"Software": None})
@@ -99,5 +100,11 @@ def log_scale(ax: Axes, which: str, from_zero: bool = False) -> None:
         set_scale("symlog", linthresh=1, linscale=0.4)
     else:
         set_scale("log")
-    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
+    axis.set_major_formatter(FuncFormatter(_plain_number))
     axis.set_minor_locator(NullLocator())
+
+
+def _plain_number(value: float, _: Any) -> str:
+    if 1e-9 <= value < 1e-3:
+        return f"{value:.9f}".rstrip("0")
+    return f"{value:,.0f}" if 1 <= value < 1e8 else f"{value:g}"

@@ -1,0 +1,60 @@
+"""Panels for the figures that compare several runs."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap
+
+from gdcore.inputs import Array
+from gdcore.metrics import score
+from gdcore.plots.curves import minimum
+from gdcore.plots.data import boundary, histogram
+from gdcore.plots.histories import loss_curve
+from gdcore.plots.surfaces import contours, path
+from gdcore.runs import Run, counted
+from gdcore.surface import Grid, least_squares, loss_grid
+
+
+def race_column(axes: list[Axes], name: str, run: Run, grid: Grid, x: Array, y: Array) -> None:
+    """The loss curve, the path, and the boundary among the held-out examples (x, y)."""
+    top, middle, bottom = axes
+    loss_curve(top, run.losses)
+    best = least_squares(x, y)
+    top.set_ylim(run.model.loss_at(best, x, y) / 3, 3 * run.losses[0])
+    top.set_title(f"{name}\n{counted(run.updates, 'update')}, {1000 * run.seconds:.1f} ms")
+    contours(middle, grid)
+    minimum(middle, *best)
+    path(middle, run)
+    histogram(bottom, x, y)
+    boundary(bottom, run.weights)
+    bottom.set_title(f"held-out accuracy {score(run, x, y).value:.0%}", pad=18)
+
+
+def valley(ax: Axes, run: Run, x: Array, y: Array) -> None:
+    """A run's path over the contours of its own loss, on the same square whatever the data."""
+    span = np.linspace(-5, 5, 80)
+    contours(ax, loss_grid(run.model, x, y, span, span))
+    minimum(ax, *least_squares(x, y))
+    path(ax, run)
+    ax.set_aspect("equal")
+
+
+def convergence_map(
+    ax: Axes, rates: Array, betas: Array, runs: list[list[Run]], best: Array
+) -> None:
+    """How near the minimum momentum ends, for each β (a row) and learning rate (a column)."""
+    distances = [
+        [np.inf if run.diverged else np.abs(run.weights - best).max() for run in row]
+        for row in runs
+    ]
+    bands = ["#004D39", "#3FA183", "#BFE3D7", "#EEEEEE"]
+    cells = ax.pcolormesh(
+        rates,
+        betas,
+        np.digitize(distances, [1e-6, 1e-2, np.inf]),
+        cmap=ListedColormap(bands),
+        vmin=-0.5,
+        vmax=3.5,
+    )
+    key = ax.figure.colorbar(cells, ax=ax)
+    key.set_ticks([0, 1, 2, 3], labels=["arrived", "close", "on its way", "diverged"])
+    ax.set(xlabel="learning rate η", ylabel="momentum β")
