@@ -1,6 +1,6 @@
 """Set up a private Python environment in .venv, then use it.
 
-python3 start.py           open the course in JupyterLab
+python3 start.py           copy the lessons to my-course/ and open them in JupyterLab
 python3 start.py test      run the tests
 python3 start.py lint      run ruff and mypy
 python3 start.py refresh   run the lessons and save their outputs
@@ -21,7 +21,7 @@ PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 
 # name: (the optional dependencies that it needs, the arguments for Python)
 COMMANDS = {
-    "lab": ("", ["-m", "jupyterlab", "notebooks"]),
+    "lab": ("", ["-m", "gdcore", "lab"]),
     "test": ("test", ["-m", "pytest", "-n", "2", "--dist", "loadfile"]),
     "lint": ("dev", ["-m", "tools.lint"]),
     "refresh": ("", ["-m", "tools.refresh"]),
