@@ -55,9 +55,11 @@ def validation(data: Prepared, learning_rate: float | None = None, epochs: int =
 
     def curves(ax: Axes) -> None:
         panels.epoch_axis(ax, problem.most_epochs)
-        panels.loss_axis(
-            ax, problem.first_loss, max(problem.lowest, 1e-4 * problem.first_loss), line=False
-        )
+        first = problem.first_loss
+        held_out = data.model.losses_along(np.array([start, problem.best]), X, y)
+        top = np.clip(held_out.max(), first, 4 * first)  # room for a held-out loss that rises
+        bottom = max(min(problem.lowest, held_out.min()), 1e-4 * first)
+        panels.loss_axis(ax, top, bottom, line=False)
         keys = {"training": plots.PATH, "held out": VALIDATION}
         legend(ax.figure, [Line2D([], [], color=color, label=name) for name, color in keys.items()])
 

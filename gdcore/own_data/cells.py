@@ -91,6 +91,8 @@ def _distinct(column: pd.Series) -> tuple[Any, list[Any]]:
 
 def _read(cells: pd.Series, kind: str) -> pd.Series:
     is_text = cells.dtype == object
+    if isinstance(cells.dtype, pd.ArrowDtype) and cells.dtype.kind in "mM":
+        cells = pd.Series(cells.to_numpy(object, na_value=None))  # Arrow's seconds overflow
     if kind == DATE:
         if is_text:  # only year-month-day: 01/02/2024 is a different day in different countries
             cells = cells.where(cells.str.match(r"\d{4}-\d\d"))
