@@ -1,7 +1,9 @@
 """Run a learner's function, compare what comes back, and put a difference into words."""
 
+import ast
 import dis
 import inspect
+import textwrap
 import traceback
 from collections.abc import Callable, Iterator
 from copy import deepcopy
@@ -56,7 +58,14 @@ def same(got: Any, wanted: Any) -> bool:
 
 def has_blanks(function: Function) -> bool:
     constants = function.__code__.co_consts if hasattr(function, "__code__") else ()
-    return any(each is ... or (type(each) is tuple and set(each) == {...}) for each in constants)
+    if any(each is ... or (type(each) is tuple and set(each) == {...}) for each in constants):
+        return True
+    try:  # a loop whose whole body is ... leaves no constant behind
+        tree = ast.parse(textwrap.dedent(inspect.getsource(function)))
+    except (OSError, TypeError, SyntaxError):
+        return False
+    loops = (node for node in ast.walk(tree) if isinstance(node, ast.For | ast.While))
+    return any(list(map(ast.unparse, loop.body)) == ["..."] for loop in loops)
 
 
 def borrowed(function: Function) -> str:

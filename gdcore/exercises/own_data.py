@@ -85,7 +85,7 @@ def original_units(w: Array, b: float, mean: Array, deviation: Array) -> Any:
 @exercise(
     starter={"np.argmin(validation_losses)": "np.argmin(training_losses)"},
     cases=[
-        (np.array([9.0, 5, 3, 2, 1]), np.array([9.0, 6, 4, 5, 7])),
+        (np.array([9.0, 5, 3, 2, 1]), np.array([9.0, 6, 4.5, 5, 7])),
         (np.array([8.0, 6, 5, 4, 3, 2]), np.array([8.0, 6, 6.5, 5, 5.5, 7])),
     ],
     slips=[
