@@ -3,6 +3,7 @@
 python3 start.py           copy the lessons to my-course/ and open them in JupyterLab
 python3 start.py test      run the tests
 python3 start.py lint      run ruff and mypy
+python3 start.py benchmark measure the speed, beside the alternatives
 python3 start.py refresh   run the lessons and save their outputs
 
 Further arguments go to the program that is started.
@@ -24,6 +25,7 @@ COMMANDS = {
     "lab": ("", ["-m", "gdcore", "lab"]),
     "test": ("test", ["-m", "pytest", "-n", "2", "--dist", "loadfile"]),
     "lint": ("dev", ["-m", "tools.lint"]),
+    "benchmark": ("dev", ["-m", "benchmarks"]),
     "refresh": ("", ["-m", "tools.refresh"]),
 }
 

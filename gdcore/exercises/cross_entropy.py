@@ -70,6 +70,17 @@ _FROM_PROBABILITY = """predictions = 1 / (1 + np.exp(-z))
             "The formula is right, but np.exp(800) overflows. NumPy has a function that computes "
             "log(1 + eᶻ) safely.",
         ),
+        Slip(
+            _FROM_Z,
+            _FROM_PROBABILITY.replace("predictions)", "predictions + 1e-15)"),
+            "A tiny number inside the log hides the infinity, but caps the loss at about 35. Work "
+            "from z.",
+        ),
+        Slip(
+            "np.logaddexp(0, z) - y * z",
+            "y * z - np.logaddexp(0, z)",
+            "The whole loss has the wrong sign. The formula in z needs no minus in front.",
+        ),
         Slip("- y * z", "+ y * z", "The sign of y·z is flipped."),
         Slip("np.mean", "np.sum", SUM),
     ],

@@ -101,6 +101,11 @@ _UNCORRECTED = """direction = mean
         Slip(" / (1 - 0.999**t)", "", "The mean is corrected, but the mean square is not."),
         Slip(" / (1 - 0.9**t)", "", "The mean square is corrected, but the mean is not."),
         Slip(
+            "0.999**t",
+            "0.9**t",
+            "The mean square fades by 0.999 each step, so its correction is 1 − 0.999ᵗ.",
+        ),
+        Slip(
             "**t", "", "That correction is right only on the first step. It must fade as t grows."
         ),
         Slip(

@@ -47,6 +47,7 @@ def distance_after(distance: float, learning_rate: float, curvature: float, step
             "That rate lands the steepest direction in one step. The limit is twice as high.",
         ),
         Slip(" / len(X)", "", SUM),
+        Slip("2 * X.T @ X / len(X)", "X.T @ X", "The factor 2/n is missing from the curvatures."),
     ],
     hints=[
         "`np.linalg.eigvalsh` gives the eigenvalues of (2/n) XᵀX.",
@@ -70,6 +71,11 @@ def stability_limit(X: Array) -> Any:
             "",
             "One mean and one deviation are taken over the whole table, so the columns stay as "
             "unequal as before. Each column needs its own.",
+        ),
+        Slip(
+            "std(axis=0)",
+            "std(axis=0, ddof=1)",
+            "That would do, but it divides by n − 1. Use NumPy's default, which divides by n.",
         ),
         Slip(
             "std(axis=0)",

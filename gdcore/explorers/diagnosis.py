@@ -70,7 +70,7 @@ def clinic() -> Explorer:
 
 
 def _ending(run: Run) -> str:
-    if run.losses[-1] > 100:
+    if run.epochs == 0 or run.losses[-1] > 100:
         return "blew up"
     return f"{run.losses[-1]:.3g}" + " and rising" * bool(
         run.losses[-1] > 1.000001 * run.losses[-2]

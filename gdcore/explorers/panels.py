@@ -33,7 +33,7 @@ def epoch_axis(ax: Axes, most_epochs: int) -> None:
 
 def loss_axis(ax: Axes, first: float, lowest: float, line: bool = True) -> None:
     """From just under the lowest possible loss to just over the first."""
-    top = max(first, 1.1 * lowest, 1e-12)
+    top = max(first, 1.1 * lowest) or 1.0
     bottom = max(lowest, 1e-6 * top)
     margin = (top / bottom) ** 0.1
     if is_wide := top > 30 * bottom:

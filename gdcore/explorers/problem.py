@@ -34,6 +34,7 @@ class Problem:
         self.first_loss = float(untrained.losses[0])
         self.best = lowest_point(model, self.X, self.y)
         self.lowest = model.loss_at(self.best, self.X, self.y)
+        self.lowest *= abs(self.lowest) > 1e-24 * self.first_loss  # a perfect fit, but for rounding
         self.limit = stability(model, self.X).limit if has_fixed_curvature(model) else None
 
     def train(self, learning_rate: Any, epochs: int, batch_size: int, **options: Any) -> Run:

@@ -17,7 +17,8 @@ def verdict(run: Run | Descent, lowest: float) -> str:
     if run.diverged:
         return "Diverged"
     drop = losses[0] - lowest
-    near = min(1e-3 * drop, max(0.01 * abs(lowest), 1e-6 * drop)) + 1e-12 * (1 + abs(lowest))
+    # Within 1% of the lowest loss, and 99.9% of the way there. A perfect fit has no 1% to be in.
+    near = min(1e-3 * drop, max(0.01 * abs(lowest), 1e-6 * drop)) + 1e-12 * abs(lowest)
     zigzag = " in a zigzag" if _zigzags(run) else ""
     if gap <= near:
         return "Converged" + zigzag
@@ -48,14 +49,18 @@ def sentence(run: Run, lowest: float) -> str:
 
 
 def _number(loss: float) -> str:
-    return f"{loss:,.0f}" if 1e3 <= loss < 1e10 else f"{round(float(loss), 20):.4g}"
+    return f"{loss:,.0f}" if 1e3 <= loss < 1e10 else f"{loss:.4g}"
 
 
 def _zigzags(run: Run | Descent) -> bool:
     """Whether each of the first few full-batch steps turned back on the one before."""
     moves = np.diff(run.path[:6].reshape(len(run.path[:6]), -1), axis=0)
     turns = (moves[1:] * moves[:-1]).sum(axis=1)
-    return run.updates == len(run.path) - 1 and len(turns) > 1 and bool((turns < -1e-20).all())
+    return (
+        run.updates == len(run.path) - 1
+        and len(turns) > 1
+        and bool((turns < -1e-12 * moves[0] @ moves[0]).all())
+    )
 
 
 def _bounces(run: Run | Descent) -> bool:

@@ -47,6 +47,15 @@ def test_every_corner_of_the_controls_shows_a_picture(shown):
             assert_shows_something(explorer)
 
 
+def test_every_stop_of_every_control_shows_a_picture(shown):
+    for explorer in shown:
+        for name, control in explorer.controls.items():
+            explorer.reset()
+            for value in control.values:
+                explorer.set(**{name: value})
+                assert_shows_something(explorer)
+
+
 def test_every_control_changes_the_picture_from_its_widget(shown):
     for explorer in shown:
         for name, control in explorer.controls.items():

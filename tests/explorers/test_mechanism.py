@@ -8,7 +8,7 @@ import pytest
 from ipywidgets import Widget
 from PIL import Image
 
-from gdcore import Adaline, descend, explorers, train
+from gdcore import Adaline, datasets, descend, explorers, train
 from gdcore.explorers import Explorer, Panel, Slider, playback
 from gdcore.explorers.verdicts import verdict
 
@@ -130,6 +130,33 @@ def test_verdicts_on_a_parabola(rate, expected):
     assert verdict(descend(bowl, slope, start=9, learning_rate=rate), lowest=5) == expected
 
 
-def test_a_crawl_is_never_called_converged():
-    run = train(Adaline(), [0, 1, 2], [1, 3, 5], learning_rate=1e-9)
+@pytest.mark.parametrize("unit", [1e-12, 1, 1e12])
+def test_a_crawl_is_never_called_converged(unit):
+    run = train(Adaline(), [0, 1, 2], unit * np.array([1, 3, 5]), learning_rate=1e-9)
     assert verdict(run, lowest=0) == "Still falling"
+
+
+@pytest.mark.parametrize("epochs", [20, 50, 100, 200])
+def test_wild_noise_is_not_mistaken_for_a_trend(epochs):
+    x, y = datasets.two_clusters()
+    run = train(
+        Adaline(),
+        x / x.max(),
+        y,
+        learning_rate=0.7,
+        epochs=epochs,
+        batch_size=1,
+        initial_weights=[-10, -10],
+    )
+    assert verdict(run, lowest=0.03008) == "Oscillating"
+
+
+@pytest.mark.parametrize("epochs", [50, 500])
+def test_on_the_limit_the_run_oscillates(epochs):
+    x, y = datasets.two_clusters()
+    explorer = explorers.surface_descent(x / x.max(), y)
+    rates = explorer.controls["learning_rate"]
+    assert rates.limit == pytest.approx(0.79, abs=0.001)
+    explorer.set(learning_rate=rates.limit, epochs=epochs)
+    assert explorer.sentence.startswith("Oscillating")
+    assert rates.widget.label == "0.79 (limit)"

@@ -1,0 +1,94 @@
+"""Everything else that a user waits for, small and large."""
+
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
+from time import perf_counter
+from typing import Any
+
+import nbformat
+import numpy as np
+import pandas as pd
+from nbclient import NotebookClient
+
+from benchmarks.measuring import against, duration, problem, seconds, table
+from gdcore import (
+    Adaline,
+    SigmoidUnit,
+    datasets,
+    exercises,
+    fit,
+    loss_grid,
+    prepare,
+    read_table,
+    train,
+)
+from tools.lessons import LESSONS
+
+
+def python(*arguments: str) -> None:
+    subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
+
+
+def penguins(rows: int) -> pd.DataFrame:
+    return datasets.penguins().sample(rows, replace=True, random_state=0)
+
+
+def jobs(folder: Path) -> Iterator[tuple[str, Callable[[], Any]]]:
+    yield "`import gdcore`, in a new Python", partial(python, "-c", "import gdcore")
+    first = "from gdcore import *; train(Adaline(), [1], [1])"
+    yield "import and first `train`, which compiles", partial(python, "-c", first)
+    yield "`gdcore --version`", partial(python, "-m", "gdcore", "--version")
+    yield "`gdcore init`", lambda: python("-m", "gdcore", "init", mkdtemp(dir=folder))
+    for rows, columns in ((400, 6), (1_000_000, 20)):
+        X, y = problem(rows, columns)
+        yield (
+            f"`run.predict`, {rows:,} × {columns}",
+            partial(train(SigmoidUnit(), X, y, epochs=1).predict, X),
+        )
+    span = np.linspace(-10, 10, 100)
+    for rows in (4_000, 100_000):
+        grid = partial(loss_grid, Adaline(), *problem(rows, 1), span, span)
+        yield f"`loss_grid`, 100 × 100 on {rows:,} rows", grid
+    for rows in (344, 1_000_000):
+        birds = penguins(rows)
+        yield f"`prepare`, {rows:,} penguins", partial(prepare, birds, "sex")
+        yield f"`fit`, {rows:,} penguins", partial(fit, prepare(birds, "sex"))
+    yield (
+        "an exercise's check, with its picture",
+        partial(exercises.trainer.check, exercises.trainer.answer),
+    )
+
+
+def reading(folder: Path) -> Iterator[list[str]]:
+    for name, make in (
+        ("penguins", penguins),
+        ("8 columns of decimals", lambda rows: pd.DataFrame(problem(rows, 8)[0]).add_prefix("x")),
+    ):
+        for rows in (344, 1_000_000):
+            make(rows).to_csv(path := folder / "table.csv", index=False)
+            ours, theirs = seconds(partial(read_table, path), partial(pd.read_csv, path))
+            ratio = against(ours / theirs, 2 if rows > 344 else np.inf, at_most=True)
+            yield [f"{name}, {rows:,} rows", duration(ours), ratio]
+
+
+def lessons() -> Iterator[list[str]]:
+    for lesson in LESSONS:
+        began = perf_counter()
+        NotebookClient(nbformat.read(lesson, as_version=4)).execute(stderr=subprocess.DEVNULL)
+        yield [lesson.stem, duration(perf_counter() - began)]
+
+
+def run() -> None:
+    with TemporaryDirectory() as folder:
+        timed = ([name, duration(*seconds(job))] for name, job in jobs(Path(folder)))
+        table("Other features", ["what", "time"], timed)
+        table(
+            "Reading files",
+            ["clean CSV file", "`read_table`", "time over `pandas.read_csv`"],
+            reading(Path(folder)),
+        )
+    table("Whole lessons, in a new kernel", ["lesson", "time"], lessons())
