@@ -16,7 +16,12 @@ CSV = ("size;price\n" + "".join(f"{n},5;{3 * n + n % 4}\n" for n in range(20))).
 
 def upload(bench, content):
     file = {"name": "my.csv", "type": "text/csv", "size": len(content), "last_modified": 0}
-    bench.upload.set_state({"value": [file | {"content": memoryview(content)}]})
+    if hasattr(bench.upload, "_counter"):  # the message that ipywidgets 7's button sends
+        count = bench.upload._counter + 1
+        state = {"metadata": [file], "data": [memoryview(content)], "_counter": count}
+    else:
+        state = {"value": [file | {"content": memoryview(content)}]}
+    bench.upload.set_state(state)
 
 
 def choose(bench, label):
