@@ -44,7 +44,8 @@ def run_epochs(
                 gradient[j] = 0.0
 
             for place in batch:
-                fetch_early(X, y, order[min(place + 16, n - 1)], n_inputs)
+                if batch_size < n:
+                    fetch_early(X, y, order[min(place + 16, n - 1)], n_inputs)
                 i = order[place]
                 z = weights[n_inputs] if has_bias else 0.0
                 for j in range(n_inputs):

@@ -55,7 +55,7 @@ class Model:
     def losses_along(self, path: Array, X: Array, y: Array) -> Array:
         """The loss at each row of `path`, for arrays that are already checked."""
         totals = np.zeros(len(path))
-        rows_at_once = min(len(y), max(2048, BLOCK // max(1, len(path))))
+        rows_at_once = min(len(y), max(512, BLOCK // max(1, len(path))))
         points_at_once = BLOCK // rows_at_once
         with np.errstate(all="ignore"):  # a diverging run overflows
             for row in range(0, len(y), rows_at_once):

@@ -10,7 +10,7 @@ from gdcore.models import SigmoidUnit
 
 def sigmoid_training(X: Any, y: Any, start: Any = None) -> Explorer:
     """The classic run, ½·MSE with no bias: each weight, and the loss."""
-    problem = Problem(SigmoidUnit(losses.half_mse, bias=False), X, y, start, most_epochs=5000)
+    problem = Problem(SigmoidUnit(losses.half_mse, bias=False), X, y, start, most_epochs=2000)
     everything = len(problem.y)
     presets: Presets = {
         "too slow": {"learning_rate": 0.01, "epochs": 500, "batch_size": everything},
