@@ -27,7 +27,7 @@ class Race(NamedTuple):
         return Race(self.squared.upto(epoch), self.entropy.upto(epoch))
 
 
-def loss_race(x: Any, y: Any, start: Any = (-1, 7)) -> Explorer:
+def loss_race(x: Any, y: Any, start: Any = (-1, 6)) -> Explorer:
     """The same sigmoid unit, data, start and settings; only the loss differs."""
     entrants = {"½·MSE": losses.half_mse, "cross-entropy": losses.cross_entropy}
     problems = [Problem(SigmoidUnit(loss), x, y, start, 1000) for loss in entrants.values()]

@@ -108,7 +108,8 @@ def _plan_text(training: pd.Series, keep: bool) -> LeftOut | Categories:
         return LeftOut("left out: it is the same in every training row")
     values = sorted(counts, key=lambda value: (-counts[value], value))
     names, rare = values[:MOST_CATEGORIES], len(values) - MOST_CATEGORIES
-    note = f"text with {counted(len(values) - bool(gaps), 'value')}, one-hot encoded; the reference is {names[0]}"
+    found = counted(len(values) - bool(gaps), "value")
+    note = f"text with {found}, one-hot encoded; the reference is {names[0]}"
     if rare > 0:
         names = list(dict.fromkeys([*names, OTHER]))
         note = (

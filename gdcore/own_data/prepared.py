@@ -86,7 +86,7 @@ class Prepared:
         task = f"{self.labels[1]} (1) or {self.labels[0]} (0)" if self.labels else self._kind
         rows = f"{len(self.y):,} for training, {len(self.y_test):,} held out"
         if self.rows_left_out:
-            rows += f", {self.rows_left_out:,} left out for having no {self.target}"
+            rows += f", {self.rows_left_out:,} left out because {self.target} is missing"
         rows += self._unreadable
         if self.labels and self.y_test.nunique() == 1:
             rows += "; the held-out rows are all of one class, so their score says little"

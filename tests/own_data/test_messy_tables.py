@@ -85,7 +85,7 @@ def test_stray_words_among_numbers_are_gaps_and_are_quoted():
     strays = ["?" if n < 3 else str(n) for n in COUNT]
     data = prepare(table(c=strays), "y")
     assert "3 gaps (3 unreadable, such as '?')" in data.notes["c"]
-    assert "3 left out for having no y (3 unreadable" in repr(prepare(table(y=strays), "y"))
+    assert "3 left out because y is missing (3 unreadable" in repr(prepare(table(y=strays), "y"))
 
 
 @pytest.mark.parametrize(
