@@ -136,12 +136,12 @@ def measure(notebook: Notebook) -> None:
         [
             "the floor: a slider and a label",
             duration(floor),
-            f"ours is {against(ours / floor, 2, True)}; target 2",
+            f"ours is {against(ours / floor, 2, True)}; target at most 2",
         ],
         [
             "our slowest slider",
             duration(slowest),
-            f"{against(slowest / floor, 4, True)} the floor; target 4",
+            f"{against(slowest / floor, 4, True)} the floor; target at most 4",
         ],
         ["our heaviest corner", duration(max(corners)), ""],
         [

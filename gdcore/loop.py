@@ -26,10 +26,12 @@ def run_epochs(
 ) -> None:  # fmt: skip
     """Start from the weights in path[0], and fill in one more row of `path` per epoch.
 
-    `trail` receives the weights after each of the updates that `trail_updates` lists.
+    Each epoch has its learning rate in `rates`, and its random numbers for shuffling in `draws`.
+    `update` is the optimiser's rule, and `memory` and `settings` are its own. `trail` receives
+    the weights after each of the updates that `trail_updates` lists.
     """
     n, n_weights = len(y), n_inputs + has_bias
-    weights, gradient = scratch(n_weights), scratch(n_weights)
+    weights, gradient = scratch(n_weights), scratch(n_weights)  # two empty arrays
     for j in range(n_weights):
         weights[j] = path[0, j]
     noted = 0
@@ -44,7 +46,7 @@ def run_epochs(
                 gradient[j] = 0.0
 
             for place in batch:
-                if batch_size < n:
+                if batch_size < n:  # only for speed
                     fetch_early(X, y, order[min(place + 16, n - 1)], n_inputs)
                 i = order[place]
                 z = weights[n_inputs] if has_bias else 0.0

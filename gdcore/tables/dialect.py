@@ -84,8 +84,6 @@ def _as_utf8(data: bytes, encoding: str | None) -> bytes:
         data = unicodedata.normalize("NFC", data.decode()).encode()
     if b"\r" in data and _has_lone_return(data):  # pandas is unreliable with old Mac line ends
         data = re.sub(rb"\r\r?\n|\r", b"\n", data)
-    if fence := re.search(rb"\n```\s*\Z", data[-20:]):  # left by copying from a chat
-        data = data[: -len(fence[0])]
     return data[3:] if data.startswith("\ufeff".encode()) else data
 
 

@@ -92,7 +92,6 @@ FORMS = {
     "minus sign": CLEAN.replace("-", "−"),
     "separate accent": CLEAN.replace("ö", "o\u0308", 1),
     "padding": CLEAN.replace("Cádiz", "Cádiz\0\0"),
-    "code fence": f"```csv\n{CLEAN}```\n",
 }
 
 
