@@ -9,6 +9,8 @@ python3 start.py refresh   run the lessons and save their outputs
 Further arguments go to the program that is started.
 """
 
+from __future__ import annotations  # so that an old Python gets as far as our message
+
 import os
 import subprocess
 import sys
