@@ -29,6 +29,8 @@ def batch_sizes(x: Any, y: Any, start: Any = (-10, -10)) -> Explorer:
 
     def draw(ax: Axes, run: Run, against: str) -> None:
         cost, losses = loss_between_epochs(run, x, problem.y, against)
+        if np.isnan(cost).any():  # it overflowed before there was an epoch to measure by
+            cost, losses = np.array([10 * spans[against][0]]), np.array([np.inf])
         # A logarithmic axis has no 0, so the starting loss is drawn level up to the first update.
         cost = np.concatenate([spans[against][:1], cost[:1], cost])
         panels.loss_line(

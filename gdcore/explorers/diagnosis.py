@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 from matplotlib.axes import Axes
 
 from gdcore import datasets
@@ -54,7 +53,7 @@ def clinic() -> Explorer:
             ax.label_outer()
 
         def draw(ax: Axes, runs: dict[str, Run]) -> None:
-            panels.loss_line(ax, np.arange(len(runs[name].losses)), runs[name].losses)
+            panels.loss_history(ax, runs[name].losses, runs[name].diverged)
 
         return Panel(backdrop, draw)
 

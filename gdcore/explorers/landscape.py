@@ -30,6 +30,7 @@ def loss_surface(x: Any, y: Any) -> Explorer:
     x, y, model = inputs.vector(x, "x"), inputs.targets(y, x), Adaline()
     grid = loss_grid(model, x, y, SPAN, SPAN)
     mesh, top = np.dstack([*np.meshgrid(SPAN, SPAN), grid.losses]), float(grid.losses.max())
+    wires = np.concatenate([mesh, mesh.swapaxes(0, 1)])
     corners = REACH * np.array([[[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0], [-1, -1, 0]]])
 
     def with_loss(points: Array) -> Array:
@@ -52,9 +53,10 @@ def loss_surface(x: Any, y: Any) -> Explorer:
 
     def draw_surface(ax: Axes, place: Place, turn: float) -> None:
         ax.plot(*_seen(corners, turn, top), color=plots.INK, linewidth=0.8)
-        wires = np.concatenate([mesh, mesh.swapaxes(0, 1)])
         ax.plot(*_seen(wires, turn, top), color=plots.GREY, linewidth=0.5)
-        for index, (name, beside) in enumerate((("w", [0, -12, 0]), ("b", [12, 0, 0]))):
+        angle = np.radians(turn)  # each axis is named on its nearer edge, clear of the surface
+        near_w, near_b = np.copysign(1.25 * REACH, [-np.sin(angle), -np.cos(angle)])
+        for index, (name, beside) in enumerate((("w", [0, near_b, 0]), ("b", [near_w, 0, 0]))):
             ax.plot(*_seen(place.slices[index][None], turn, top), **_slice_style(index))
             across, up = _seen(np.array([[beside]]), turn, top)[:, 0]
             ax.text(across, up, name, ha="center", va="center", parse_math=False)
@@ -78,9 +80,9 @@ def loss_surface(x: Any, y: Any) -> Explorer:
         right = np.mean((w * x + b >= 0) == (y > 0))
         slopes = model.gradient([w, b], x, y).round(1) + 0.0
         return (
-            f"The loss is {loss:.3g} (lowest possible {lowest[0, 2]:.2g}), with slope "
-            f"{slopes[0]:g} "
-            f"in w and {slopes[1]:g} in b. {right:.1%} of the examples are classified correctly."
+            f"The loss is {loss:.3g} (lowest possible {lowest[0, 2]:.2g}), "
+            f"with slope {slopes[0]:g} in w and {slopes[1]:g} in b. "
+            f"{right:.1%} of the examples are classified correctly."
         )
 
     stops = evenly(-REACH, REACH, 0.2)

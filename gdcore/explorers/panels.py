@@ -23,7 +23,7 @@ def loss_panel(first: float, lowest: float, most_epochs: int) -> Panel:
         epoch_axis(ax, most_epochs)
         loss_axis(ax, first, lowest)
 
-    return Panel(backdrop, lambda ax, run: loss_line(ax, np.arange(len(run.losses)), run.losses))
+    return Panel(backdrop, lambda ax, run: loss_history(ax, run.losses, run.diverged))
 
 
 def epoch_axis(ax: Axes, most_epochs: int) -> None:
@@ -41,6 +41,13 @@ def loss_axis(ax: Axes, first: float, lowest: float, line: bool = True) -> None:
     ax.set(ylabel="loss J" + " (log scale)" * int(is_wide), ylim=(bottom / margin, top * margin**2))
     if line and lowest == bottom:
         ax.axhline(lowest, color=plots.BEST, linestyle="--", linewidth=1)
+
+
+def loss_history(ax: Axes, losses: Array, diverged: bool, color: str = plots.PATH) -> None:
+    """The loss per epoch. A run that overflowed at once has only its start, so draw it leaving."""
+    if diverged and len(losses) == 1:
+        losses = np.append(losses, np.inf)
+    loss_line(ax, np.arange(len(losses)), losses, color)
 
 
 def loss_line(ax: Axes, across: Any, losses: Array, color: str = plots.PATH) -> None:

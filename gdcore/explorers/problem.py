@@ -16,19 +16,13 @@ Presets = Mapping[str, Mapping[str, Any]]
 
 
 class Problem:
-    """`most_epochs` is the end of the epochs slider. `options` go to `train` as they are."""
+    """`most_epochs` is the end of the epochs slider."""
 
     def __init__(
-        self,
-        model: Model,
-        X: Any,
-        y: Any,
-        start: Any = None,
-        most_epochs: int = 500,
-        **options: Any,
+        self, model: Model, X: Any, y: Any, start: Any = None, most_epochs: int = 500
     ) -> None:
         untrained = train(model, X, y, epochs=0, initial_weights=start)
-        self.model, self.most_epochs, self.options = model, most_epochs, options
+        self.model, self.most_epochs = model, most_epochs
         self.X, self.y = inputs.examples(X, y)
         self.start, self.names = untrained.weights, untrained.names
         self.first_loss = float(untrained.losses[0])
@@ -40,7 +34,7 @@ class Problem:
     def train(self, learning_rate: Any, epochs: int, batch_size: int, **options: Any) -> Run:
         return train(
             self.model, self.X, self.y, learning_rate=learning_rate, epochs=epochs,
-            batch_size=batch_size, initial_weights=self.start, trail=True, **self.options | options,
+            batch_size=batch_size, initial_weights=self.start, trail=True, **options,
         )  # fmt: skip
 
     def describe(self, run: Run) -> str:

@@ -102,7 +102,9 @@ def descent(
         panels.epoch_axis(ax, 100)
         margin = 0.1 * np.ptp(heights)
         ax.set(
-            xlabel="step (log scale)", ylabel="loss J", ylim=(min(heights) - margin, max(heights))
+            xlabel="step (log scale)",
+            ylabel="loss J",
+            ylim=(min(heights) - margin, max(heights) + 2 * margin),
         )
 
     def compute(learning_rate: float, steps: int, start: float) -> Descent:
@@ -132,7 +134,7 @@ def descent(
     }
     shown = [
         Panel(backdrop, plots.steps),
-        Panel(history, lambda ax, run: panels.loss_line(ax, np.arange(len(run.path)), run.losses)),
+        Panel(history, lambda ax, run: panels.loss_history(ax, run.losses, run.diverged)),
     ]
     return Explorer(controls, compute, shown, describe, presets if is_bowl else None)
 

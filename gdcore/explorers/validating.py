@@ -65,7 +65,7 @@ def validation(data: Prepared, learning_rate: float | None = None, epochs: int =
 
     def draw_curves(ax: Axes, watched: Watched) -> None:
         for losses, color in ((watched.losses, plots.PATH), (watched.validation, VALIDATION)):
-            panels.loss_line(ax, np.arange(len(losses)), losses, color)
+            panels.loss_history(ax, losses, watched.run.diverged, color)
 
     def agreement(ax: Axes) -> None:
         ends = np.array([min(data.y.min(), y.min()), max(data.y.max(), y.max())])

@@ -30,7 +30,7 @@ def verdict(run: Run | Descent, lowest: float) -> str:
     changes, rounding = np.diff(recent), 1e-13 * abs(recent[-1])
     earlier, later = np.array_split(recent, 2)
     trending_down = later.max() - lowest < 0.7 * (min(np.median(earlier), losses[0]) - lowest)
-    if (changes < -rounding).all() or trending_down:
+    if losses[-1] < losses[0] and ((changes < -rounding).all() or trending_down):
         return "Still falling" + zigzag
     if (changes > rounding).all():
         return "Rising"

@@ -3,6 +3,7 @@
 from itertools import product
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 from gdcore.explorers import Choice
@@ -32,6 +33,15 @@ def assert_shows_something(explorer):
     assert not {"nan", "inf"} & set(explorer.sentence.replace(".", " ").split())
     overlay = explorer.view.overlay.value.replace("xlink:", "")
     assert ElementTree.fromstring(f"<div>{overlay}</div>").findall(".//g//path")
+    run = getattr(explorer.run, "run", explorer.run)
+    if getattr(run, "diverged", False) and len(run.losses) == 1:
+        scene = explorer._scene()
+        with scene._drawn(*explorer._drawings(0)):
+            loss_panel = next(ax for ax in scene.axes if ax.get_ylabel().startswith("loss"))
+            (triangle, *_) = [line for line in loss_panel.lines if line.get_marker() == "^"]
+            assert np.isfinite(triangle.get_xydata()).all()
+    if explorer.sentence.startswith("Still falling"):
+        assert run.losses[-1] < run.losses[0]
 
 
 def test_every_corner_of_the_controls_shows_a_picture(shown):
