@@ -61,14 +61,29 @@ def jobs(folder: Path) -> Iterator[tuple[str, Callable[[], Any]]]:
     )
 
 
+def decimals(rows: int) -> pd.DataFrame:
+    return pd.DataFrame(problem(rows, 8)[0]).add_prefix("x")
+
+
+def whole_numbers(rows: int) -> pd.DataFrame:
+    return (1e6 * decimals(rows)).astype(int)
+
+
+def sales(rows: int) -> pd.DataFrame:
+    """Hardly any two cells are alike, and none is a bare number."""
+    sizes = decimals(rows).abs()
+    times = pd.Timestamp("2024-01-01") + pd.to_timedelta((1e7 * sizes.x0).round(), "s")
+    prices, shares = (1e4 * sizes.x1).map("${:,.2f}".format), sizes.x2.map("{:.1%}".format)
+    names = (1e12 * sizes.x3).astype(int).map("n{:x}".format)
+    return pd.DataFrame({"time": times, "price": prices, "share": shares, "name": names})
+
+
 def reading(folder: Path) -> Iterator[list[str]]:
-    for name, make in (
-        ("penguins", penguins),
-        ("8 columns of decimals", lambda rows: pd.DataFrame(problem(rows, 8)[0]).add_prefix("x")),
-    ):
+    for make in (penguins, decimals, whole_numbers, sales):
         for rows in (344, 1_000_000):
             make(rows).to_csv(path := folder / "table.csv", index=False)
             ours, theirs = seconds(partial(read_table, path), partial(pd.read_csv, path))
+            name = make.__name__.replace("_", " ")
             yield [f"{name}, {rows:,} rows", duration(ours), ratio(ours, theirs)]
 
 

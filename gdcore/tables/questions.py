@@ -11,9 +11,7 @@ class Question(ValueError):
         self.question, self.answers = question, answers
 
     def __str__(self) -> str:
-        if not self.answers:  # the table is a DataFrame
-            return f"{self.question} Convert it first, with pd.to_datetime or pd.to_numeric."
-        lines = [self.question, "Correct the file, or tell read_table:"]
+        lines = [self.question, "Correct the table, or give its file to read_table with an answer:"]
         for label, arguments in self.answers.items():
             passed = ", ".join(f"{name}={value!r}" for name, value in arguments.items())
             lines.append(f"  {label}: pass {passed}")

@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose
 
 from gdcore import read_table
 from gdcore.tables.vocabulary import CODE, DATE, NUMBER, TEXT, YES_NO, reading_of
+from gdcore.tables.vocabulary.numbers import CLOCK
 
 pytestmark = pytest.mark.filterwarnings("error")
 nan = np.nan
@@ -44,7 +45,22 @@ def both_ways(cells):
         ("05.03.2024|", DATE, [MARCH_5, nan]),
         ("5 Mar 2024|January 31, 2024|05-Mar-24", DATE, [MARCH_5, JANUARY_31, MARCH_5]),
         ("2024-03-05T13:00+01:00|2024/01/31", DATE, [MARCH_5 + 0.5, JANUARY_31]),
+        (
+            "2024/03/05 12:00:00 PM EST|2024/01/31 12:00:00 AM EST",
+            DATE,
+            [MARCH_5 + 0.5, JANUARY_31],
+        ),
+        ("1970Q1|1970-Q2|1970 Q3|Q4 1970|Q1-71", DATE, [0, 90, 181, 273, 365]),
         ("Y|N|", YES_NO, [1, 0, nan]),
+        ("19M|8.7M|201k|1.25B|3 million|12", NUMBER, [19e6, 8.7e6, 201e3, 1.25e9, 3e6, 12]),
+        ("5m|1.5m", NUMBER, [5, 1.5]),
+        ("10,000+|500+|0", NUMBER, [10_000, 500, 0]),
+        ("12[3]|13*|14 (est.)|15 ± 2|88+2|79-1", NUMBER, [12, 13, 14, 15, 88, 79]),
+        ("76kg / 168lbs|80kg / 176lbs", NUMBER, [76, 80]),
+        ("59:30|1:02:03|1:23.5|-", CLOCK, [3570, 3723, 83.5, nan]),
+        ("12:15 AM|9:05 am|12:15 PM|2:30 p.m.", CLOCK, [15, 545, 735, 870]),
+        ("2h 50m|19h|45m|1 hr 5 mins", "a time in minutes", [170, 1140, 45, 65]),
+        ("5'7|6' 1\"|6'|5 ft 11 in", "a height in inches", [67, 73, 72, 71]),
     ],
 )
 def test_cells_become_numbers(cells, kind, expected):
@@ -62,6 +78,9 @@ def test_cells_become_numbers(cells, kind, expected):
         ("1st|2nd|3rd", TEXT),
         ("info|inform", TEXT),
         ("18-24|25-34", TEXT),
+        ("2B|4B|12B", TEXT),
+        ("2-1|0-0|3+1", TEXT),
+        ("3:1|2:2", TEXT),
         ("1 High St|2 Mill Lane|9 The Row", TEXT),
     ],
 )

@@ -1,5 +1,6 @@
 """From a table to a trained model. pandas is slow to import, so the rest loads on first use."""
 
+import warnings
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -19,10 +20,7 @@ def prepare(
     test_size: float = 0.2,
     seed: int = 0,
 ) -> "Prepared":
-    """Split, clean, encode and standardise a table. Print the result to see what was done.
-
-    `docs/own-data.md` describes the arguments.
-    """
+    """Split, clean, encode and standardise a table. Print the result to see what was done."""
     from gdcore.tables.fitting.prepared import Prepared
 
     lists = {"keep": keep, "drop": drop, "categories": categories}
@@ -35,5 +33,6 @@ def fit(data: "Prepared", penalty: float | None = None) -> "Fitted":
 
     from gdcore.tables.fitting.fitted import Fitted
 
-    with threadpool_limits(1):  # on a busy machine, threads that wait for each other take seconds
+    # On a busy machine, threads wait for each other. And the verdict says more than any warning.
+    with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
         return Fitted(data, penalty)

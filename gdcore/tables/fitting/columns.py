@@ -9,23 +9,25 @@ import pandas as pd
 from gdcore.engine.inputs import Array
 from gdcore.engine.wording import counted, figure
 from gdcore.tables.preparation import split
-from gdcore.tables.vocabulary import CODE, DATE, DURATION, TEXT, TRUTHS, YES_NO, Reading
+from gdcore.tables.vocabulary import CODE, DATE, DURATION, NUMBER, TEXT, YES_NO, Reading, reading_of
 from gdcore.tables.vocabulary.cells import spelled
+from gdcore.tables.vocabulary.numbers import CLOCK
 
 LARGEST = 1e100  # squares of larger numbers, and their sums, come close to overflowing
 MOSTLY_DISTINCT = 0.6  # with more different values per row than this, a column names its rows
-FEW_CATEGORIES = 3
-FEWEST_ROWS = 5
+MANY_VALUES, FEWEST_ROWS = 30, 5
+QUARTER_HOURS = 96  # in a day
 MANY_GAPS, SHARE_OF_GAPS = 20, 0.05  # with this many, that a value is missing may itself tell
 LABEL_KINDS = (TEXT, CODE)
 OTHER, MISSING = "(other)", "(missing)"
 CONSTANT = "it is empty, or the same in every training row that has it"
 HOW_TO_KEEP = "(name it in keep=[…] to use it)"
-NAME_OF_AN_IDENTIFIER = re.compile(
-    r"(?i:(^|[\W_])(id|key|code)\.?$"  # customer_id
-    r"|^(|s|sl|sr|row|serial|roll|case|record|ticket|order|invoice|account|customer|student|phone)"
-    r"[\W_]*(no|nr|number)\.?$"  # Ticket no., but not Week number
-    r"|^(id|unnamed)([\W_]|$)|^(index|row|rownames|#|)$)"  # ID number, Unnamed: 0, index
+NOISE = f"its many values tell no more than chance would {HOW_TO_KEEP}"
+NAME_OF_A_CODE = re.compile(
+    r"(?i:(^|[\W_])(id|key|(zip|post|pin)?code|zip|fips)\.?$"  # customer_id, ZIP Code
+    r"|^(|s|sl|sr|row|obs|seq|sequence|serial|roll|case|record|ticket|order|invoice|fl|flight"
+    r"|account|customer|student|phone)[\W_]*(no|nr|num|number|#)\.?$"  # but not Week number
+    r"|^(id|unnamed)([\W_]|$)|^(index|idx|row|rownames|obs\.?|serial|)$)"
     r"|[a-z]I[dD]$"  # PassengerId
 )
 
@@ -37,16 +39,12 @@ class LeftOut(Exception):
 class Numbers:
     """An input with the training mean in its gaps. The first `training` rows are for training."""
 
-    def __init__(self, reading: Reading, column: pd.Series, training: int, keep: bool) -> None:
+    def __init__(self, reading: Reading, column: pd.Series, training: int) -> None:
         numbers = as_numbers(reading, column)
         known = pd.Series(numbers[:training]).dropna()
         if not known.min() < known.max():
             raise LeftOut(CONSTANT)
-        named_so = not keep and NAME_OF_AN_IDENTIFIER.search(str(column.name).strip())
-        if named_so and (known % 1 == 0).all() and known.nunique() > MOSTLY_DISTINCT * len(known):
-            raise LeftOut(f"it numbers the rows {HOW_TO_KEEP}")
         self.reading, self.mean, self.inputs = reading, known.mean(), [str(column.name)]
-        self.is_scaled = True
         unit = {DATE: ", as days since 1970", DURATION: ", in days"}.get(reading.kind, "")
         self.note = f"{reading.description}{unit}, standardised"
         if gaps := int(np.isnan(numbers).sum()):
@@ -64,13 +62,13 @@ class Numbers:
 
 
 class Categories:
-    """A 0/1 input for each of the `most` commonest values, bar the first: the reference."""
+    """A 0/1 input for each of the `most` commonest values, bar the reference."""
 
     def __init__(self, reading: Reading, training: pd.Series, keep: bool, most: int) -> None:
         labels = reading.labels(training)
         counts = labels.value_counts().to_dict()
         if not keep and len(counts) > max(2, MOSTLY_DISTINCT * labels.count()):
-            raise LeftOut(f"most rows have their own text, as names do {HOW_TO_KEEP}")
+            raise LeftOut(f"most rows have their own value, as names do {HOW_TO_KEEP}")
         self.note = f"{reading.description} with {counted(len(counts), 'value')}, one-hot encoded"
         if gaps := int(labels.isna().sum()):
             counts[MISSING] = counts.get(MISSING, 0) + gaps
@@ -78,24 +76,33 @@ class Categories:
         if len(counts) < 2:
             raise LeftOut(CONSTANT)
         values = sorted(counts, key=lambda value: (-counts[value], value))
-        self.note += f"; the reference is {values[0]}"
-        self.places = {value.casefold(): min(place, most) for place, value in enumerate(values)}
-        self.reading, self.stand_in = reading, 0
         if len(values) > most:
             self.note += f"; the rarest {len(values) - most:,} grouped as {OTHER}"
-            values, self.stand_in = [*values[:most], OTHER], most
-        self.inputs = [f"{training.name}_{value}" for value in values[1:]]
-        # Scaling up a rare value's few 1s would let its weight slip past the penalty.
-        self.is_scaled = len(values) <= FEW_CATEGORIES
+        if len(values) > MANY_VALUES:  # the penalty pulls each towards the reference
+            values = [OTHER, *values[:most]]
+        self.note += f"; the reference is {values[0]}"
+        self.places = dict.fromkeys(map(str.casefold, counts), 0)
+        self.places |= {value.casefold(): place for place, value in enumerate(values)}
+        self.reading, self.inputs = reading, [f"{training.name}_{value}" for value in values[1:]]
 
     def __call__(self, column: pd.Series) -> tuple[Any, Any]:
-        """The 0/1 columns, and which rows needed a stand-in."""
+        """The 0/1 columns, and which rows have a new value. That counts as the reference."""
         labels = self.reading.labels(column).cat
         found = [self.places.get(label.casefold(), -1) for label in [*labels.categories, MISSING]]
         places = np.array(found)[labels.codes]
-        unseen = places < 0
-        places[unseen] = self.stand_in
-        return places[:, None] == 1 + np.arange(len(self.inputs)), unseen
+        return places[:, None] == 1 + np.arange(len(self.inputs)), places < 0
+
+
+def reading_as(asked: dict[str, set[str]], table: pd.DataFrame, name: str) -> Reading:
+    """Numbers may only name things: codes, a file's row numbers, or the slots of a timetable."""
+    column, is_named = table[name], NAME_OF_A_CODE.search(name.strip())
+    reading = Reading(TEXT) if name in asked["categories"] else reading_of(table, name)
+    if reading.kind == NUMBER and name not in asked["keep"] and (is_named or name == "column 1"):
+        numbers = as_numbers(reading, column)
+        if not any(numbers % 1 > 0) and (is_named or np.median(np.diff(numbers)) == 1):
+            return Reading(CODE)
+    is_timetable = reading.kind == CLOCK and column.nunique() <= min(QUARTER_HOURS, len(column) / 5)
+    return Reading(TEXT) if is_timetable else reading
 
 
 def as_numbers(reading: Reading, column: pd.Series) -> Array:
@@ -120,6 +127,7 @@ def read_target(reading: Reading, column: pd.Series, positive: Any) -> tuple[Arr
     if reading.kind in LABEL_KINDS:
         values = reading.labels(column)
         found = labels = sorted(values.cat.categories, key=str.casefold)
+        is_wanted = [label.casefold() == spelled(positive).casefold() for label in labels]
     else:
         values = pd.Series(as_numbers(reading, column))
         firsts = values.dropna().drop_duplicates()
@@ -127,16 +135,17 @@ def read_target(reading: Reading, column: pd.Series, positive: Any) -> tuple[Arr
             return values.to_numpy(), None
         firsts = firsts.sort_values()
         found, labels = firsts.tolist(), column[firsts.index].tolist()
+        is_wanted = list(firsts == reading.numbers(pd.Series([positive]))[0])
         if reading.kind == YES_NO and reading != Reading(YES_NO):  # it has words of its own
             labels = [reading.words[int(truth)] for truth in found]
     if len(found) < 2:
         return np.where(values.isna(), np.nan, 0), None  # there is nothing to learn from these
-    if positive is None and len(found) > 2:
+    if len(found) > 2 if positive is None else not any(is_wanted):
         raise ValueError(
-            f"{column.name!r} is text with {counted(len(found), 'value')}, such as {found[:5]}. "
-            "One unit tells only two classes apart: pass positive=… to set one against the rest."
+            f"One unit tells only two classes apart. Pass one value of {column.name!r} as "
+            f"positive=…, to set it against the rest. It has {len(found):,}, such as {labels[:5]}."
         )
-    at = 1 if positive is None else _place(positive, labels, column.name)
+    at = 1 if positive is None else is_wanted.index(True)
     other = labels[1 - at] if len(labels) == 2 else f"not {labels[at]}"
     return np.where(values.isna(), np.nan, values == found[at]), (other, labels[at])
 
@@ -155,13 +164,3 @@ def deal(y: Array, name: str, classes: bool, test_size: float, seed: int) -> tup
     if np.ptp(y[training]) == 0:
         raise ValueError(f"{name!r} is the same in every training row: nothing to learn.")
     return training, test
-
-
-def _place(positive: Any, labels: list[Any], name: Any) -> int:
-    """Match by spelling, or else by meaning: True finds a file's Y."""
-    wanted, keys = spelled(positive).casefold(), [spelled(label).casefold() for label in labels]
-    if wanted in keys:
-        return keys.index(wanted)
-    if wanted in TRUTHS and TRUTHS[wanted] in (meanings := [TRUTHS.get(key) for key in keys]):
-        return meanings.index(TRUTHS[wanted])
-    raise ValueError(f"positive must be one value of {name!r}, such as {labels[:5]}.")

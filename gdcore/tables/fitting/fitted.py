@@ -1,25 +1,23 @@
 """Have scikit-learn train on a prepared table, and say how far to trust the result."""
 
-import warnings
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge, RidgeCV
+from sklearn import linear_model
 
 from gdcore.calculus.floor import find_floor
 from gdcore.engine.inputs import Array, at_least_zero
 from gdcore.engine.wording import figure
 from gdcore.metrics import score
+from gdcore.models import SigmoidUnit
 from gdcore.runs import Run
-from gdcore.tables.fitting.prepared import Prepared
+from gdcore.tables.fitting.prepared import SAMPLE, Prepared
 
 PENALTIES = np.outer(10.0 ** np.arange(1, -9, -1), [10, 3]).ravel()  # 100, 30, 10, … 3e-8
-FOLDS, SAMPLE = 5, 10_000
-NO_WORSE, NO_BETTER = 1, 0.1  # differences in the cross-entropy, summed over the rows
+FOLDS = 5
 SLIGHT = 1e-10  # a penalty that holds back only the weights that would grow for ever
-WEAK = 0.01  # below this penalty, the search ends as soon as it stops gaining
 EXACT, CLOSE = 1e-12, 1e-6  # slopes at which a solver stops
 MANY_ROWS = 100_000  # beyond this, exact steps cost more than they gain
 UNMOVED, LEVEL = 0.05, 1e-5  # a smaller change in a weight, and a smaller slope, count as 0
@@ -66,7 +64,10 @@ class Fitted:
 
     def predict(self, rows: Any) -> pd.DataFrame:
         """Predict for a table, or for one row as a dictionary. A `note` names unusable cells."""
-        table = _as_table(rows)
+        is_one = isinstance(rows, dict | pd.Series) and not any(map(np.ndim, dict(rows).values()))
+        if not hasattr(rows[0] if isinstance(rows, list | tuple) and rows else rows, "keys"):
+            raise TypeError('rows must name their columns: pass a table, or {"column": value, …}.')
+        table = pd.DataFrame([rows] if is_one else rows)
         X, stand_ins = self._data.transform(table)
         values = self._run.predict(X.to_numpy()) if len(X) else np.empty(0)
         answers = pd.DataFrame({self._data.target: values})
@@ -94,20 +95,10 @@ class Fitted:
         return "converged" if abs(slopes).max() < LEVEL else "unfinished", []
 
 
-def _as_table(rows: Any) -> pd.DataFrame:
-    if isinstance(rows, dict | pd.Series) and not any(map(np.ndim, dict(rows).values())):
-        rows = [rows]
-    is_list = isinstance(rows, list | tuple) and all(hasattr(row, "keys") for row in rows)
-    if not (is_list or isinstance(rows, dict | pd.DataFrame)):
-        raise TypeError('rows must name their columns: pass a table, or {"column": value, …}.')
-    return pd.DataFrame(rows)
-
-
 def _copies_of_target(data: Prepared) -> list[str]:
     X, y = data.X.iloc[:SAMPLE], data.y.iloc[:SAMPLE]
     known = X.mask(np.isclose(X, 0))  # a gap was filled with the mean, which is now 0
-    with np.errstate(all="ignore"):  # a column may be constant in these rows
-        likeness = known.loc[:, known.count() > len(y) / 2].corrwith(y).abs()
+    likeness = known.loc[:, known.count() > len(y) / 2].corrwith(y).abs()
     return list(likeness.index[likeness > (SAME_CLASS if data.labels else SAME_NUMBER)])
 
 
@@ -128,58 +119,37 @@ def _share_repeated(data: Prepared) -> float:
 def minimum(X: Array, y: Array, penalty: float, classes: bool) -> Array:
     """The best weights, bias last."""
     summed = penalty * len(y)  # scikit-learn adds the rows' losses, where `train` averages them
-    if not classes:
-        return _weights(Ridge(summed) if penalty else LinearRegression(), X, y)
     C = 1 / (2 * summed) if penalty else np.inf
-    if penalty > SLIGHT and len(y) > MANY_ROWS:
-        return _weights(LogisticRegression(C=C, tol=CLOSE, max_iter=1000), X, y)
-    return _weights(LogisticRegression(C=C, tol=EXACT, solver="newton-cholesky"), X, y)
+    if not classes:
+        model = linear_model.Ridge(summed) if penalty else linear_model.LinearRegression()
+    elif penalty > SLIGHT and len(y) > MANY_ROWS:
+        model = linear_model.LogisticRegression(C=C, tol=CLOSE, max_iter=1000)
+    else:
+        model = linear_model.LogisticRegression(C=C, tol=EXACT, solver="newton-cholesky")
+    model.fit(X, y)
+    return np.append(model.coef_, model.intercept_)
 
 
 def choose_penalty(X: Array, y: Array, classes: bool) -> float:
     """The penalty under which rows are best predicted by a model that has not seen them."""
     some_X, some_y = _of_each_class(X, y) if classes else (X[:SAMPLE], y[:SAMPLE])
-    if classes:
-        summed = _by_folds(some_X, some_y) * len(some_y)
+    summed = PENALTIES * len(some_y)
+    if classes and (folds := min(FOLDS, *np.bincount(some_y == 1))) > 1:
+        Cs = 1 / (2 * summed[2::2])  # 10, 1, 0.1, …
+        search = linear_model.LogisticRegressionCV(Cs=Cs, cv=folds, scoring="neg_log_loss")
+        best = 1 / (2 * np.ravel(search.fit(some_X, some_y).C_)[0])
     else:  # leaves out one row at a time
-        summed = RidgeCV(PENALTIES * len(some_y)).fit(some_X, some_y).alpha_
-    return float(f"{summed / len(y):.1g}")  # the more rows there are, the less is needed
+        best = linear_model.RidgeCV(summed).fit(some_X, some_y).alpha_
+    return float(f"{best / len(y):.1g}")  # the more rows there are, the less is needed
 
 
 def is_separable(X: Array, y: Array) -> bool:
     """Whether a boundary gets every row right. A sample soon settles most tables."""
     parts = _of_each_class(X, y), (X, y)
-    return all(_margins(minimum(*part, 0, classes=True), *part).min() > 0 for part in parts)
-
-
-def _by_folds(X: Array, y: Array) -> float:
-    """Of penalties that do about as well, the strongest: it is the least often sure and wrong."""
-    folds = np.arange(len(y)) % FOLDS  # the rows come class by class, so each fold has its share
-    unseen = [folds == fold for fold in range(FOLDS) if np.ptp(y[folds != fold])]
-    losses: dict[float, float] = {}
-    for penalty in PENALTIES:
-        best = min(losses.values(), default=np.inf)
-        model = LogisticRegression(C=1 / (2 * penalty * len(y)), tol=CLOSE)
-        losses[penalty] = 0
-        for rows in unseen:
-            weights = _weights(model, X[~rows], y[~rows])
-            losses[penalty] += np.logaddexp(0, -_margins(weights, X[rows], y[rows])).sum()
-        if penalty < WEAK and losses[penalty] > best - NO_BETTER:
-            break
-    return max(each for each, loss in losses.items() if loss <= min(losses.values()) + NO_WORSE)
-
-
-def _weights(model: Any, X: Array, y: Array) -> Array:
-    with warnings.catch_warnings(action="ignore"):  # `fit` judges the outcome for itself
-        model.fit(X, y)
-    return np.append(model.coef_, model.intercept_)
+    chances = ((SigmoidUnit().predict(minimum(X, y, 0, classes=True), X), y) for X, y in parts)
+    return all(np.array_equal(chance > 0.5, y) for chance, y in chances)
 
 
 def _of_each_class(X: Array, y: Array) -> tuple[Array, Array]:
     rows = np.concatenate([np.flatnonzero(y == label)[: SAMPLE // 2] for label in (0, 1)])
     return X[rows], y[rows]
-
-
-def _margins(weights: Array, X: Array, y: Array) -> Array:
-    """Each row's z, with the sign that makes it positive when the row's class is right."""
-    return np.asarray((2 * y - 1) * (X @ weights[:-1] + weights[-1]))

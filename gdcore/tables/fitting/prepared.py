@@ -7,15 +7,17 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_list_like
 
+from gdcore.calculus.surface import lowest_point
 from gdcore.models import Adaline, Model, SigmoidUnit
 from gdcore.tables.fitting import columns
-from gdcore.tables.fitting.columns import LABEL_KINDS, Categories, LeftOut, Numbers, unreadable
+from gdcore.tables.fitting.columns import MANY_VALUES, Categories, LeftOut, Numbers
 from gdcore.tables.preparation import Standardizer
-from gdcore.tables.vocabulary import TEXT, Reading, reading_of
+from gdcore.tables.vocabulary import reading_of
 
 MOST_INPUTS, MOST_NUMBERS = 1_000, 250_000_000
-# Text columns share this room for their categories, but each may always have a few dozen.
-SPARE_INPUTS, SPARE_NUMBERS, LEAST_ROOM = 300, 20_000_000, 30
+SPARE_INPUTS, SPARE_NUMBERS = 400, 20_000_000  # shared by the columns that have many values
+SAMPLE = 10_000  # rows enough for any choice
+FEW_VALUES = 3
 
 
 class Prepared:
@@ -24,9 +26,7 @@ class Prepared:
     `notes` says what was done with each column. For two classes, `labels` names 0 and 1.
     """
 
-    def __init__(
-        self, table: Any, target: str, positive: Any, lists: dict[str, Any], *split: Any
-    ) -> None:
+    def __init__(self, table: Any, target: str, positive: Any, lists: Any, *split: Any) -> None:
         table = checked_table(table)
         self.target = target = column_name(table, target)
         lists = {wish: each if is_list_like(each) else [each] for wish, each in lists.items()}
@@ -34,11 +34,12 @@ class Prepared:
         self._reading, column = reading_of(table, target), table.pop(target)
         y, self.labels = columns.read_target(self._reading, column, positive)
         self.model: Model = SigmoidUnit() if self.labels else Adaline()
-        self.rows_left_out, self._unreadable = int(np.isnan(y).sum()), unreadable(column, y)
+        self.rows_left_out, self._unreadable = int(np.isnan(y).sum()), columns.unreadable(column, y)
         training, test = columns.deal(y, target, bool(self.labels), *split)
         self.y, self.y_test = (pd.Series(y[rows], rows, name=target) for rows in (training, test))
 
-        self._plan(table, training, np.append(training, test), asked)
+        self.notes = dict.fromkeys(table, "left out, as you asked")
+        self._plan(table.drop(columns=list(asked["drop"])), training, test, asked)
         self._names: list[str] = []
         for label in (label for plan in self._plans.values() for label in plan.inputs):
             while label == "bias" or label in self._names:  # each weight needs its own name
@@ -47,13 +48,11 @@ class Prepared:
         _check_size(len(training) + len(test), len(self._names), "Encoded, table makes")
         encoded, _ = self._encode(table.take(training))
         self.standardize = Standardizer(encoded)
-        is_scaled = np.array([plan.is_scaled for plan in self._plans.values() for _ in plan.inputs])
-        self.standardize.deviation[~is_scaled] = 1
+        # Scaling up a rare value's few 1s would let its weight slip past the penalty.
+        widths = np.array([len(plan.inputs) for plan in self._plans.values()])
+        self.standardize.deviation[np.repeat(widths >= FEW_VALUES, widths)] = 1
         self.X = pd.DataFrame(self.standardize(encoded), training, self._names, copy=False)
-        self.X_test, stand_ins = self.transform(table.take(test))
-        for name, plan in self._plans.items():
-            if isinstance(plan, Categories) and (unseen := stand_ins[name].sum()):
-                self.notes[name] += f"; a new value in {unseen:,} of the held-out rows"
+        self.X_test, _ = self.transform(table.take(test))
 
     def transform(self, rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
         """New rows as the model needs them, and which of their cells needed a stand-in."""
@@ -78,32 +77,41 @@ class Prepared:
         lines = (f"  {name:{width}}  {note}" for name, note in self.notes.items())
         return "\n".join([f"Target: {self.target}, {task}", f"Rows: {rows}", *lines])
 
-    def _plan(
-        self, table: pd.DataFrame, training: Any, used: Any, asked: dict[str, set[str]]
-    ) -> None:
-        self.notes = dict.fromkeys(table, "left out, as you asked")
-        readings = {
-            name: Reading(TEXT) if name in asked["categories"] else reading_of(table, name)
-            for name in table
-            if name not in asked["drop"]
-        }
-        texts = [name for name in readings if readings[name].kind in LABEL_KINDS]
-        spare = min(SPARE_INPUTS, SPARE_NUMBERS // len(table))
-        room = max(LEAST_ROOM, spare // max(1, len(texts)))
+    def _plan(self, table: pd.DataFrame, training: Any, test: Any, asked: dict[str, Any]) -> None:
+        readings = {name: columns.reading_as(asked, table, name) for name in table}
+        texts = [name for name in table if readings[name].kind in columns.LABEL_KINDS]
+        sharing = sum(table[texts].head(SAMPLE).astype(str).nunique() > MANY_VALUES) or 1
+        room = max(MANY_VALUES, min(SPARE_INPUTS, SPARE_NUMBERS // len(table)) // sharing)
+        kept = asked["keep"] | asked["categories"]
         self._plans: dict[str, Numbers | Categories] = {}
-        for name in sorted(readings, key=texts.__contains__):  # numbers first
-            column, keep = table[name], name in asked["keep"] | asked["categories"]
+        for name in sorted(table, key=texts.__contains__):  # numbers first
+            reading, column = readings[name], table[name].take(np.append(training, test))
             try:
                 if name in texts:
-                    plan: Any = Categories(readings[name], column.take(training), keep, room)
+                    plan: Any = Categories(reading, column.head(len(training)), name in kept, room)
                 else:
-                    plan = Numbers(readings[name], column.take(used), len(training), keep)
+                    plan = Numbers(reading, column, len(training))
                 self._plans[name], self.notes[name] = plan, plan.note
             except LeftOut as reason:
                 self.notes[name] = f"left out: {reason}"
         if not self._plans:
             reasons = "".join(f"\n  {name}: {note}" for name, note in self.notes.items())
             raise ValueError(f"No column is left to predict {self.target!r} from.{reasons}")
+        many = {name for name, plan in self._plans.items() if len(plan.inputs) >= MANY_VALUES}
+        if many - kept and len(many) < len(self._plans):
+            self._leave_out_noise(table.take(training[:SAMPLE]), many - kept)
+
+    def _leave_out_noise(self, rows: pd.DataFrame, doubted: set[str]) -> None:
+        """Many values can fit any noise. They must explain what the other columns get wrong."""
+        inputs = {name: plan(rows[name])[0] for name, plan in self._plans.items()}
+        others = np.column_stack([inputs[name] for name in inputs if name not in doubted])
+        X, y = Standardizer(others)(others), self.y.to_numpy()[: len(rows)]
+        errors = y - self.model.predict(lowest_point(self.model.with_penalty(1 / len(y)), X, y), X)
+        for name in doubted:
+            shared, by_chance = (errors @ inputs[name]) ** 2, errors**2 @ inputs[name]  # per value
+            if shared.sum() < by_chance.sum() + np.linalg.norm(by_chance):
+                del self._plans[name]
+                self.notes[name] = f"left out: {columns.NOISE}"
 
     def _encode(self, rows: pd.DataFrame) -> tuple[Any, pd.DataFrame]:
         values, stand_ins = zip(*(p(rows[name]) for name, p in self._plans.items()), strict=True)

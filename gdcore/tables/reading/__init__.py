@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, Any
 
 from gdcore.engine.inputs import MAX_COLUMNS, whole
 
@@ -16,50 +16,38 @@ WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 MAX_BYTES, MAX_CELLS = 1_000_000_000, 100_000_000
 
 
-def read_table(
-    source: Source,
-    *,
-    sheet: str | None = None,
-    sep: str | None = None,
-    decimal: str | None = None,
-    day_first: bool | None = None,
-    encoding: str | None = None,
-    header_row: int | None = None,
-    first_row: int | None = None,
-    last_row: int | None = None,
-    skip_rows: Sequence[int] = (),
-    names: Sequence[str] | None = None,
-    missing: Sequence[str] = (),
-    text: Sequence[str] = (),
-) -> "DataFrame":
+def read_table(source: Source, **arguments: Any) -> "DataFrame":
     """Read a CSV, TSV or Excel table from a path, from bytes or from a binary file.
 
-    Most files need no other argument. `docs/files.md` describes them all.
+    Most files need no other argument. `docs/files.md` describes sheet, sep, decimal, day_first,
+    encoding, header_row, first_row, last_row, skip_rows, names, missing and text.
     """
     # These import pandas, which `import gdcore` should not wait for.
     from gdcore.tables.reading import assembly, delimited, excel
 
-    rows = header_row, first_row, last_row, list(skip_rows)
-    options = Options(decimal, day_first, *rows, names, missing, text)
-    data = _load(source)
-    if data.startswith(WORKBOOK_STARTS):  # an upload has no name, and names can be wrong
-        return assembly.table(*excel.read(data, sheet, options), options)
-    return assembly.table(*delimited.read(data, sep, encoding, options), options)
+    options, data = Options(**arguments), _load(source)
+    read = excel.read if data.startswith(WORKBOOK_STARTS) else delimited.read  # names can be wrong
+    return assembly.table(*read(data, options), options)
 
 
 @dataclass
 class Options:
-    decimal: str | None
-    day_first: bool | None
-    header_row: int | None
-    first_row: int | None
-    last_row: int | None
-    skip_rows: list[int]
-    names: Sequence[str] | None
-    missing: Sequence[str]
-    text: Sequence[str]
+    sheet: str | None = None
+    sep: str | None = None
+    decimal: str | None = None
+    day_first: bool | None = None
+    encoding: str | None = None
+    header_row: int | None = None
+    first_row: int | None = None
+    last_row: int | None = None
+    skip_rows: Sequence[int] = ()
+    names: Sequence[str] | None = None
+    missing: Sequence[str] = ()
+    text: Sequence[str] = ()
 
     def __post_init__(self) -> None:
+        if self.sep not in (None, *"\t\x1f !#$%&'*+,-./:;=@\\^_|~"):
+            raise ValueError(f"sep must be one character, such as ';' or '\\t'; got {self.sep!r}.")
         if self.decimal not in (None, ".", ","):
             raise ValueError(f"decimal must be '.' or ','; got {self.decimal!r}.")
         if self.day_first not in (None, True, False):

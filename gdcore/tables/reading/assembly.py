@@ -2,7 +2,6 @@
 
 import json
 import reprlib
-from collections import Counter
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -13,21 +12,24 @@ from gdcore.tables import vocabulary
 from gdcore.tables.questions import Question
 from gdcore.tables.reading import Options, layout
 from gdcore.tables.vocabulary import CODE, DATE, NUMBER, TEXT, YES_NO, Reading, dates, numbers
-from gdcore.tables.vocabulary.cells import Cells, spelled
+from gdcore.tables.vocabulary.cells import Cells, agreed, spelled
 
 FEW_STRAYS = 3  # more different words than this make a column one of labels, like ticket numbers
 
 
-def table(header: list[str], rows: pd.DataFrame, doubted: str, options: Options) -> pd.DataFrame:
+def table(header: list[str], rows: pd.DataFrame, options: Options) -> pd.DataFrame:
     rows = rows.loc[options.first_row : options.last_row]
     body = _named(header, rows.drop(options.skip_rows, errors="ignore"), options)
     if not options.first_row and options.header_row != 0:
         layout.check_top(body)
-    columns = {name: Cells(column, options.missing) for name, column in body.items()}
-    readings = _readings(columns, doubted, options)
-    result = pd.DataFrame({name: _values(readings[name], columns[name]) for name in columns})
-    if not options.last_row and (extra := layout.extra_rows(body, result, options.skip_rows)):
-        return table(header, rows, doubted, replace(options, skip_rows=extra))
+    written = body.select_dtypes(exclude="number")
+    columns = {name: Cells(written[name], options.missing) for name in written}
+    readings = _readings(list(body), columns, options)
+    result = body.reset_index(drop=True)
+    for name, cells in columns.items():
+        result[name] = _values(readings[name], cells)
+    if not options.last_row and (extra := layout.extra_rows(body, result, [*options.skip_rows])):
+        return table(header, rows, replace(options, skip_rows=extra))
     for name, cells in columns.items():
         _check_strays(readings[name], cells, body.index, options)
     result = result.dropna(how="all", ignore_index=True)
@@ -48,32 +50,34 @@ def _named(header: list[str], body: pd.DataFrame, options: Options) -> pd.DataFr
     body = body[[i for i, cells in body.items() if given.get(i) or any(map(spelled, cells))]]
     names = [given.get(i) or f"column {place}" for place, i in enumerate(body, 1)]
     idle = np.arange(len(body))  # rows that are empty, or repeat the header as joined files do
+    repeats = given if any(map(layout.is_word, header)) else {}  # 0, 1, 2 may also be data
     for i, column in body.items():
-        idle = idle[column.iloc[idle].isin(["", "\u00a0", given.get(i)])]
+        number = pd.to_numeric(name := repeats.get(i, ""), errors="coerce")
+        blanks = ["", "\u00a0", name] if column.dtype == object else [np.nan, number]
+        idle = idle[column.iloc[idle].isin(blanks)]
     body = body.drop(body.index[idle])
     if body.empty:
         raise ValueError(f"The file has no rows of data below {names[:5]}.")
     if options.names is not None and len(options.names) != len(names):
         raise ValueError(f"names must name {len(names)} columns; it has {len(options.names)}.")
     names = list(options.names or names)
-    if repeated := [name for name, count in Counter(names).items() if count > 1]:
-        apart = [f"{name} ({i})" if name in repeated else name for i, name in enumerate(names, 1)]
-        question = f"More than one column is named {repeated[0]!r}. What should they be called?"
-        raise Question(question, {"Number them by position": {"names": apart}})
+    is_shared = pd.Index(names).duplicated(keep=False)
+    names = [f"{name} ({at + 1})" if is_shared[at] else name for at, name in enumerate(names)]
     if unknown := [name for name in options.text if name not in names]:
         raise ValueError(f"text lists {unknown}, but the columns are {names[:50]}.")
     return body.set_axis(names, axis=1)
 
 
-def _readings(columns: dict[Any, Cells], doubted: str, options: Options) -> dict[Any, Reading]:
+def _readings(names: list[Any], written: dict[Any, Cells], options: Options) -> dict[Any, Reading]:
     """A column that reads two ways follows the rest of the file, if that agrees with itself."""
-    judged = {name: cells for name, cells in columns.items() if name not in options.text}
-    marks = set(map(numbers.proved_mark, judged.values())) - {None}
-    orders = set(map(dates.proved_order, judged.values())) - {None}
-    mark = options.decimal or (marks.pop() if len(marks) == 1 else None)
-    order = orders.pop() if len(orders) == 1 and options.day_first is None else options.day_first
+    judged = {name: cells for name, cells in written.items() if name not in options.text}
+    mark = options.decimal or agreed(map(numbers.proved_mark, judged.values()))
+    order = agreed(map(dates.proved_order, judged.values()))
+    order = order if options.day_first is None else options.day_first
+    doubted = ".," if options.sep == ";" else ","  # the marks that leave 1,234 or 1.234 in doubt
     found = {n: vocabulary.recognise_cells(c, mark, order, doubted) for n, c in judged.items()}
-    return {name: found.get(name, Reading(CODE)) for name in columns}
+    found |= dict.fromkeys(options.text, Reading(CODE))
+    return {name: found.get(name, Reading(NUMBER, mark or ".")) for name in names}
 
 
 def _values(reading: Reading, cells: Cells) -> Any:

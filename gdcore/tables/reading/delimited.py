@@ -4,35 +4,41 @@ import csv
 import io
 import re
 import unicodedata
+import warnings
 from collections import Counter
-from itertools import islice
+from itertools import zip_longest
+from typing import Any
 
 import pandas as pd
 from bs4 import UnicodeDammit
 
 from gdcore.tables.reading import Options, check_shape
 from gdcore.tables.reading.layout import Sheet, find_header, head_of
-from gdcore.tables.vocabulary.numbers import is_number
+from gdcore.tables.vocabulary import EXACT
+from gdcore.tables.vocabulary.cells import Cells, agreed
+from gdcore.tables.vocabulary.numbers import is_number, proved_mark
 
 SEPARATORS = "\t;,|"  # the first wins a tie: 1,5;2,5 is two cells
+BARE = re.compile(r"[-+.,\deE]+")  # a number with no sign of a unit
+USUAL_GAPS = ["NA", "N/A", "NaN", "nan", "NULL", "null", "None", "#N/A", "?"]
 UNEVEN = "Row {} has {} cells than the header. Put quotes round any value that holds {!r}."
 UNCLOSED = 'Row {} has a cell that never ends. Look there for a " without its partner.'
 
 
-def read(data: bytes, sep: str | None, encoding: str | None, options: Options) -> Sheet:
-    if sep is not None and not re.fullmatch(r"[\t\x1f !#-~]", str(sep)):
-        raise ValueError(f"sep must be one ASCII character, such as ';' or '\\t'; got {sep!r}.")
-    text = _text(data, encoding)
+def read(data: bytes, options: Options) -> Sheet:
+    """This also fills in the `sep` and the `decimal` mark that the file's first rows show."""
+    text = _text(data, options.encoding)
     if hint := re.match(r'"?sep=([\t -~])"?[,;\t]*(?=\n)', text, re.I):
-        sep, text = sep or hint[1], text[hint.end() :]
-    sep = sep or _separator(text[:100_000])
+        options.sep, text = options.sep or hint[1], text[hint.end() :]
+    sep = options.sep = options.sep or _separator(text[:100_000])
     if sep == " ":
-        text = re.sub(r"(?m)^ +| +$", "", text.replace("\t", " "))
-    content = text.encode()
-    lines = map(bytes.decode, io.BytesIO(content))
+        text = "\n".join(map(str.strip, text.replace("\t", "  ").split("\n")))
+        if _is_even(text, "  +") and not _is_even(text, " +"):  # a lone space is part of its cell
+            text = re.sub(r'("[^"\n]*")|(\S+(?: \S+)+)', lambda m: m[1] or f'"{m[2]}"', text)
+    lines = (line[0] for line in re.finditer(r".*\n?", text))
+    rows = csv.reader(lines, delimiter=sep, skipinitialspace=True)
     try:
-        rows = csv.reader(lines, delimiter=sep, skipinitialspace=True)
-        head = head_of(islice(rows, options.last_row), options)
+        head = head_of(rows, options)
     except csv.Error:
         raise ValueError(UNCLOSED.format(f"{rows.line_num}, or one above it,")) from None
     width = max(map(len, head), default=0)
@@ -43,13 +49,15 @@ def read(data: bytes, sep: str | None, encoding: str | None, options: Options) -
     for number, row in enumerate(head[start:], start + 1):
         if header and any(row[len(header) :]):
             raise ValueError(UNEVEN.format(number, "more", sep))
-    body = _parse(content, sep, width, options.last_row).iloc[start:]
-    body.index += 1
+    sample = [Cells(pd.Series(cells)) for cells in zip_longest(*head[start:], fillvalue="")]
+    options.decimal = options.decimal or agreed(map(proved_mark, sample))
+    bare = {i for i, cells in enumerate(sample) if all(map(BARE.fullmatch, cells.sample))}
+    body = _body(text, start, width, set() if options.text or options.missing else bare, options)
     if sep == " ":  # a gap would shift the cells after it into the wrong columns
         last = (len(header) or width) - 1
         for number in body.index[(body[last] == "") & (body[0] != "")]:
             raise ValueError(UNEVEN.format(number, "fewer", sep) + " Write NA in each gap.")
-    return header, body, ".," if sep == ";" else ","
+    return header, body
 
 
 def _text(data: bytes, encoding: str | None) -> str:
@@ -81,19 +89,34 @@ def _separator(text: str) -> str:
     return " " if has_numbers and max(widths.values(), default=0) > agreeing[best] else best
 
 
-def _parse(content: bytes, sep: str, width: int, last_row: int | None) -> pd.DataFrame:
+def _is_even(text: str, gap: str) -> bool:
+    widths = {len(re.split(gap, line)) for line in text[:100_000].splitlines()[:50] if line}
+    return len(widths) == 1 < min(widths)
+
+
+def _body(text: str, start: int, width: int, bare: set[int], options: Options) -> pd.DataFrame:
+    """The rows after the first `start`, as text. pandas reads the `bare` columns as numbers."""
+    sep, rows = str(options.sep), options.last_row and options.last_row - start
+    content = f"{sep.join('_' * width)}\n{text}".encode()  # so that pandas expects the widest row
+    where = {"names": range(width), "header": 0, "skiprows": range(1, start + 1), "nrows": rows}
+    types = {i: object for i in range(width) if i not in bare}
+    gaps = dict.fromkeys(bare, USUAL_GAPS if sep == " " else ["", *USUAL_GAPS])
+    mark = options.decimal or "\1"  # while the mark is in doubt, no cell that has one is a number
+    body = _parse(content, sep, **where, dtype=types, na_values=gaps, decimal=mark)
+    numbers = {i for i, cells in body.select_dtypes("number").items() if cells.abs().max() < EXACT}
+    whole = {i for i in numbers if body[i].round().equals(body[i])}
+    if whole and re.search(rf'0(?<=[\n" {re.escape(sep)}]0)\d\d'.encode(), content):
+        numbers -= whole  # any of them may hold a code, such as 01234
+    if numbers != bare:  # the first rows were misleading
+        return _body(text, start, width, numbers, options)
+    return body.set_axis(body.index + start + 1)
+
+
+def _parse(content: bytes, sep: str, **how: Any) -> pd.DataFrame:
+    how |= {"keep_default_na": False, "skipinitialspace": True, "skip_blank_lines": False}
     try:
-        return pd.read_csv(
-            io.BytesIO(sep.join(["_"] * width).encode() + b"\n" + content),
-            sep=sep,
-            names=range(width),
-            header=0,
-            nrows=last_row,
-            dtype=object,
-            na_filter=False,
-            skipinitialspace=True,
-            skip_blank_lines=False,  # so that rows keep their numbers
-        )
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            return pd.read_csv(io.BytesIO(content), sep=sep, **how)
     except pd.errors.ParserError as error:
         if line := re.search(r"fields in line (\d+)", str(error)):
             raise ValueError(UNEVEN.format(int(line[1]) - 1, "more", sep)) from None

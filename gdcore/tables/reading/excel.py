@@ -16,15 +16,15 @@ from gdcore.tables.reading import Options, check_bytes, check_shape
 from gdcore.tables.reading.layout import Sheet, find_header, head_of
 
 
-def read(data: bytes, sheet: str | None, options: Options) -> Sheet:
+def read(data: bytes, options: Options) -> Sheet:
     try:
         size = _unzipped_size(data) if data.startswith(b"PK") else len(data)
-        rows = _rows(CalamineWorkbook.from_filelike(io.BytesIO(data)), sheet, size)
+        rows = _rows(CalamineWorkbook.from_filelike(io.BytesIO(data)), options.sheet, size)
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         cause = f"The workbook is damaged, has a password, or is a zip of other files ({error})."
         raise ValueError(f"{cause} Save the table again as .xlsx or CSV.") from None
-    header, start = find_header(head_of(rows[: options.last_row], options), options)
-    return header, pd.DataFrame(rows, range(1, len(rows) + 1), dtype=object).iloc[start:], ","
+    header, start = find_header(head_of(rows, options), options)
+    return header, pd.DataFrame(rows, range(1, len(rows) + 1), dtype=object).iloc[start:]
 
 
 def _rows(book: CalamineWorkbook, sheet: str | None, size: int) -> list[list[Any]]:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from typing import Any
 
 import numpy as np
@@ -16,25 +16,21 @@ from gdcore.tables.vocabulary.cells import GAP_IN_NUMBERS, spelled
 from gdcore.tables.vocabulary.dates import DATE
 from gdcore.tables.vocabulary.numbers import is_number
 
-# A header, the rows below it by number, and the marks that leave 1,234 or 1.234 in doubt.
-Sheet = tuple[list[str], pd.DataFrame, str]
+Sheet = tuple[list[str], pd.DataFrame]  # a header, and the rows below it by number
 Suspects = tuple[list[int], float]  # rows by number, and how often data would look like them
-HEAD_ROWS = 200  # how many rows that are not empty to look at
+HEAD_ROWS = 200
 LAST_ROWS, LONGEST_GROUP = 8, 10_000
 # How unlikely a row must be, as data, to be asked about, and to be left out unasked.
 SUSPECT, CERTAIN = 8e-3, 1e-7
 COUNTING = 0.03  # how often a few rows add up for no reason, as 10, 20, 30 do
 NOTE = re.compile(r"[^\W\d]\W* |^\W\W+$")  # a phrase, or a line of dashes
+YEAR = re.compile(r"(19|20)\d\d([^\d.,].*)?")
 LABEL = re.compile(r"(grand |sub-?)?(totals?|sum|average|mean)\W*(\(.*\))?", re.I)
 
 
 def head_of(rows: Iterable[Iterable[object]], options: Options) -> list[list[str]]:
-    head, wanted = [], HEAD_ROWS + (options.header_row or 0)
-    for row in rows:
-        head.append([spelled(cell) for cell in row])
-        if not (wanted := wanted - any(head[-1])):
-            break
-    return head
+    head = islice(islice(rows, options.last_row), HEAD_ROWS + (options.header_row or 0))
+    return [[spelled(cell) for cell in row] for row in head]
 
 
 def is_word(cell: str) -> bool:
@@ -45,7 +41,7 @@ def find_header(rows: list[list[str]], options: Options) -> tuple[list[str], int
     """The header's cells (none if there is no header), and how many rows precede the data."""
     filled = [{i for i, cell in enumerate(row) if cell} for row in rows]
     if not any(filled):
-        raise ValueError("The file is empty. Save the table again, and check that it has rows.")
+        raise ValueError(f"The file is empty, or its table starts below row {HEAD_ROWS}.")
     if header_row := options.header_row:
         if not any(filled[header_row - 1 : header_row]):
             raise ValueError(f"header_row={header_row} is an empty row. Rows count from 1.")
@@ -78,17 +74,10 @@ def _is_data(header: list[str], below: list[list[str]]) -> bool:
     for name, cells in columns:
         if is_word(name) and 2 * sum(map(is_number, cells)) > sum(map(bool, cells)):
             return False
-    if numbers := list(filter(is_number, header)):
-        return not _are_labels(numbers)
-    return 2 * sum(bool(name) and name in cells for name, cells in columns) > len(columns)
-
-
-def _are_labels(numbers: list[str]) -> bool:
-    """Years in order, or the 0, 1, 2 that pandas gives to columns without names."""
-    years = all(len(n) == 4 and n.isdigit() and "1900" <= n <= "2100" for n in numbers)
-    if years and len(numbers) > 1:
-        return numbers == sorted(set(numbers))
-    return len(numbers) > 2 and numbers == list(map(str, range(len(numbers))))
+    years = [n for n, cells in columns if YEAR.fullmatch(n) and not YEAR.fullmatch(cells[0])]
+    if numbers := [name for name in header if is_number(name) and name not in years]:
+        return len(numbers) < 3 or numbers != list(map(str, range(len(numbers))))  # pandas' names
+    return not years and 2 * sum(bool(n) and n in cells for n, cells in columns) > len(columns)
 
 
 def check_top(body: pd.DataFrame) -> None:
@@ -138,7 +127,8 @@ def _subtotals(body: pd.DataFrame, numbers: Array) -> Suspects:
     """Rows that each add up all those since the one before, or since the start."""
     rows: list[int] = []
     chance, start = 1.0, 0
-    while len(group := np.nan_to_num(numbers[start : start + LONGEST_GROUP])) > 1:
+    while len(group := numbers[start : start + LONGEST_GROUP]) > 1:
+        group = np.where(np.isfinite(group), group, 0)
         is_sum = np.isclose(group[1:], group.cumsum(axis=0)[:-1], rtol=1e-3) & (group[1:] != 0)
         share = is_sum.sum(axis=1) / np.count_nonzero(group[1:], axis=1).clip(1)
         size = len(share) - int(share[::-1].argmax())
@@ -153,28 +143,32 @@ def _subtotals(body: pd.DataFrame, numbers: Array) -> Suspects:
 
 def _chance(body: pd.DataFrame, numbers: Array, at: int, group: slice) -> float:
     """Roughly how often data would look as much like a summary of `group` as row `at` does."""
-    given = [column for column in numbers.T if np.isfinite(column[at]) and column.any()]
+    given = [cells for cells in numbers.T if np.isfinite(cells[at]) and (cells[at] or cells.any())]
     matches = [p for column in given if (p := _match(column[at], column[group])) < 1]
     chance = float(np.prod(matches)) if 2 * len(matches) >= len(given) else 1.0
     label, *labels = map(spelled, [body.iat[at, 0], *body.iloc[group, 0].iloc[:HEAD_ROWS]])
     if LABEL.fullmatch(label) and label not in labels:
         return min(chance, CERTAIN if matches else SUSPECT)
     is_odd = not any(map(is_word, labels)) if is_word(label) else not label and all(labels)
-    least = SUSPECT if is_number(label) else 0  # it may start a series such as 8, 4, 2, 1, …
-    return chance / 100 if is_odd else max(chance, least)
+    if not is_odd:  # a number may start a series such as 8, 4, 2, 1, …
+        return max(chance, SUSPECT) if is_number(label) else chance
+    is_set_apart = at < 0 and body.index[at] > body.index[at - 1] + 1
+    return min(chance / 100, SUSPECT if is_set_apart else 1)
 
 
 def _match(value: float, column: Array) -> float:
     """The chance of coming this close to the column's sum or mean; 1 if it is not close."""
     column = column[np.isfinite(column)]
-    if (terms := np.count_nonzero(column)) < 2:
+    if (terms := np.count_nonzero(column != 0)) < 2:
         return 1
+    total = column.sum()
+    from_mean = abs(value - total / len(column))
     decimals = len(np.format_float_positional(value, 9, fractional=False).partition(".")[2])
     step = 10.0**-decimals
-    is_sum = abs(value - column.sum()) <= step * (0.5 if decimals == 0 else terms**0.5)
-    if not is_sum and abs(value - column.mean()) > 0.5001 * step:
+    is_sum = abs(value - total) <= step * (0.5 if decimals == 0 else terms**0.5)
+    if not is_sum and from_mean > 0.5001 * step:
         return 1
-    spread = max(column.std(), abs(value - column.mean()))
+    spread = max(column.std(), from_mean)
     chance = min(1, 4 * max(step / (spread or step), np.mean(column == value)))
     towers = is_sum and abs(value) > abs(column).max()
     return float(chance * 0.1 ** (terms - 1) if towers else chance)

@@ -6,15 +6,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import infer_dtype
 
 from gdcore.engine.inputs import Array
-from gdcore.tables.questions import Question
 from gdcore.tables.vocabulary import dates, numbers
 from gdcore.tables.vocabulary.cells import NO, YES, Cells
 
 NUMBER, DATE, DURATION = "a number", "a date", "a length of time"
 YES_NO, CODE, TEXT = "yes or no", "a code", "text"
+KINDS = {"i": NUMBER, "u": NUMBER, "f": NUMBER, "b": YES_NO, "M": DATE, "m": DURATION}  # by dtype
 TRUTHS = dict.fromkeys([*YES, "1"], 1.0) | dict.fromkeys([*NO, "0"], 0.0)
 FEW_VALUES = 10  # more different numbers than this are measurements
 MOSTLY = 0.8  # the share of a column of measurements that must be readable
@@ -58,6 +57,8 @@ class Reading:
             found = (dates.read(cells, bool(self.day_first)) - EPOCH) / DAY
         elif self.kind == DURATION:
             found = pd.to_timedelta(cells.texts, errors="coerce").to_numpy() / DAY
+        elif self.kind in numbers.COMPOUNDS:
+            found = np.array([numbers.compound(text, self.kind) for text in cells.texts])
         elif self.kind == YES_NO:
             found = np.array([TRUTHS.get(text.lower(), np.nan) for text in cells.texts])
         else:
@@ -74,25 +75,14 @@ class Reading:
         return rows.map(merged).astype(pd.CategoricalDtype(pd.Index([*usual.values()], object)))
 
 
-def recognise(column: pd.Series) -> Reading:
-    """How a DataFrame's column reads. Raises a Question if it reads in two ways."""
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return Reading(TEXT)
-    if column.dtype.kind == "m" or infer_dtype(column) == "timedelta":
-        return Reading(DURATION)
-    kind = {"i": NUMBER, "u": NUMBER, "f": NUMBER, "b": YES_NO, "M": DATE}.get(column.dtype.kind)
-    try:
-        return Reading(kind) if kind else recognise_cells(Cells(column), None, None, "")
-    except Question as doubt:  # its answers are read_table's arguments, of no use here
-        raise Question(doubt.question, {}) from None
-
-
 def reading_of(table: pd.DataFrame, name: object) -> Reading:
     """How a column reads, with the unit and the words that its file had, if it came from one."""
+    column = table[name]
     noted = Reading(**json.loads(table.attrs.get("readings", {}).get(name, '{"kind": ""}')))
-    if table[name].dtype.kind == "O" and (noted.kind == CODE or noted.strays):
+    if column.dtype.kind == "O" and (noted.kind == CODE or noted.strays):
         return noted
-    reading = recognise(table[name])
+    kind = TEXT if column.dtype == "category" else KINDS.get(column.dtype.kind)
+    reading = Reading(kind) if kind else recognise_cells(Cells(column), None, None, "")
     return noted if noted.kind == reading.kind else reading
 
 
@@ -115,6 +105,9 @@ def recognise_cells(cells: Cells, mark: str | None, order: bool | None, doubted:
         order = order if proved is None else proved
         read = ~np.isnat(dates.read(cells, bool(order)))
         return _with_strays(Reading(DATE, day_first=order), cells, read)
+    for kind in numbers.COMPOUNDS:
+        if cells.mostly(is_one := lambda text, kind=kind: numbers.compound(text, kind) >= 0):
+            return _with_strays(Reading(kind), cells, np.array([*map(is_one, cells.texts)]))
     return Reading(TEXT)
 
 
@@ -123,7 +116,8 @@ def _are_codes(cells: Cells) -> bool:
     whole = [shape for shape in cells.shapes if shape.isdecimal()]
     long = cells.texts[cells.having([shape for shape in whole if len(shape) > 15])]
     padded = any(shape[0] == "0" and len(shape) > 2 for shape in whole)
-    return padded or any(float(text) >= EXACT for text in long)
+    has_decimals = any("." in shape or "," in shape for shape in cells.shapes)
+    return (padded and not has_decimals) or any(float(text) >= EXACT for text in long)
 
 
 def _with_strays(reading: Reading, cells: Cells, read: np.ndarray) -> Reading:

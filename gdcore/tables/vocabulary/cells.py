@@ -1,7 +1,7 @@
 """A column's cells as text, and the words for gaps and for yes and no."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 from typing import Any
 
@@ -24,7 +24,13 @@ ONES = str.maketrans("023456789\1", "1111111110")
 def spelled(cell: Any) -> str:
     """A cell as text. One gap turns a column's 2 into 2.0, and both are the same label."""
     is_whole = isinstance(cell, float | np.floating) and float(cell).is_integer()
-    return str(int(cell) if is_whole else cell).strip()
+    return "" if pd.isna(cell) is True else str(int(cell) if is_whole else cell).strip()
+
+
+def agreed(findings: Iterable[Any]) -> Any:
+    """What the columns show, if none disagrees. None is a column that shows nothing."""
+    found = set(findings) - {None}
+    return found.pop() if len(found) == 1 else None
 
 
 class Cells:
@@ -36,9 +42,7 @@ class Cells:
         if not is_text:
             values = np.where(pd.isna(values), "", values)
             values[:] = [cell if isinstance(cell, str | float) else str(cell) for cell in values]
-        self.codes = np.arange(len(values))
-        if len(set(values[:SAMPLE])) < 0.9 * SAMPLE:  # otherwise, too few repeat to save any work
-            self.codes, values = pd.factorize(values)
+        self.codes, values = pd.factorize(values)
         self.texts = np.fromiter(map(str.strip if is_text else spelled, values), object)
         if missing:
             self.texts[pd.Index(self.texts, object).isin(missing)] = ""

@@ -16,8 +16,11 @@ SPELLINGS = [
     r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d{4}-\d\d",
     rf"\d\d?[-/]\d\d?[-/]{YEAR}|\d\d?\. ?\d\d?\. ?\d{{4}}|\d\d\.\d\d\.\d\d",
     rf"([a-z]+,? )?({DAY}\.?[-/ ]?{MONTH}|{MONTH}[-/ ]{DAY}(?=\W)),?[-/ ]?{YEAR}",
-    rf"{MONTH}([- ]\d{{4}}|-\d\d)",
+    rf"({MONTH}|Q[1-4])([- ]\d{{4}}|-\d\d)|\d{{4}}[- ]?Q[1-4]",
 ]
+# What pandas cannot read as it stands: quarters, a month such as Jan-24, and zones such as EST.
+REWRITES = {r"(?<=\d)Q": "-Q", "Q1": "Jan", "Q2": "Apr", "Q3": "Jul", "Q4": "Oct"}
+REWRITES |= {r"^(\D+-\d\d)$": r"1-\1", r"(:.*) [A-Z]{2,3}T$": r"\1"}
 DATE = re.compile(rf"({'|'.join(SPELLINGS)})((,? +|T)\d\d?:\d\d.{{0,25}})?", re.I)
 DAY_AND_MONTH = re.compile(r"^(\d\d?)([-/.]) ?(\d\d?)[-/.]", re.M)
 
@@ -48,8 +51,9 @@ def read(cells: Cells, day_first: bool) -> np.ndarray:
     dates = np.full(len(cells.texts), np.datetime64("NaT", "us"))
     for shape in filter(DATE.fullmatch, cells.shapes):
         texts = cells.texts[cells.shapes[shape]]
-        if re.fullmatch(r"\D+-\d\d", shape):  # Jan-24
-            texts = "1-" + texts
+        if re.search(r"Q|T$|^\D+-\d\d$", shape):
+            for written, readable in REWRITES.items():
+                texts = np.array([re.sub(written, readable, text) for text in texts], object)
         order = day_first and bool(DAY_AND_MONTH.match(shape))
         example = DAY_AND_MONTH.sub(r"01\g<2>02\g<2>", texts[0])  # one that pandas cannot swap
         with warnings.catch_warnings(action="ignore"):

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 import numpy as np
 
@@ -14,9 +14,18 @@ from gdcore.tables.vocabulary.cells import Cells
 SPACERS = " \u00a0\u202f\u2009'’"
 CURRENCY = r"[A-Z]{0,2}[$£€¥₹₩₽₺₪₦₱฿]|(?:USD|EUR|GBP|CHF|INR|JPY|CAD|AUD|Rs\.?|kr\.?)"
 SCALES = {"k": 10**3, "m": 10**6, "million": 10**6, "b": 10**9, "bn": 10**9, "billion": 10**9}
+SURE_SCALE = r"[kKM]| [mb]illion|(?<=\.\d)B|(?<=\.\d\d)B"  # 5m is a length, and 2B a flat
 # One letter with no space before it is more often a label, as in seat 12A, than a unit.
 WORD = r"(?!st\b|nd\b|rd\b|th\b)(?:[^\W\d_]{2}|[gm]\b)[^\d()+]{0,10}"
-UNIT = rf"\s*(?:{CURRENCY}|%|°[CF]?|{WORD})|\s+[^\W\d_](?:/\w+)?"
+UNIT = rf"\s*(?:{CURRENCY}|[%+]|°[CF]?|{WORD})|\s+[^\W\d_](?:/\w+)?"
+# After a number: 12[3], 12*, 12 (est.), 12 ± 2, a rating of 88+2, or 76kg / 168lbs.
+REMARK = r" ?(?:\[.+\]|\*+|±.+)| \(.+\)|(?<=^\d\d)(?:\+\d\d?|-\d)|(?<=[a-z]) / \d.*"
+# Such as 2:09:37, 2h 50m and 6' 1": their parts, and how many of one make the part before it.
+COMPOUNDS = {
+    (CLOCK := "a time (1:30 is 90)"): (r"(?:(\d+):)?(\d+):([0-5]\d(?:\.\d+)?)", 60),
+    "a time in minutes": (r"(?=\d)(?:(\d+) ?h(?:ou)?r?s?,? ?)?(?:(\d+) ?m(?:in(?:ute)?s?)?)?", 60),
+    "a height in inches": (r"(\d) ?(?:['’]|ft) ?(\d\d?(?:\.\d+)?)? ?(?:[\"”]|''|in)?", 12),
+}
 
 
 def _pattern(mark: str, other: str) -> re.Pattern[str]:
@@ -26,8 +35,8 @@ def _pattern(mark: str, other: str) -> re.Pattern[str]:
     return re.compile(
         rf"(?P<sign>[-+−–(]?)(?P<before>{CURRENCY})?\s*(?P<late_sign>[-−(]?)"
         rf"(?P<digits>(?:{digits})(?:[eE][-+]?[0-9]+)?|(?i:inf(?:inity)?))"
-        rf"(?(before)(?: ?(?P<scale>(?i:{'|'.join(SCALES)}))\b)?)"  # $5M, but 5 m is a length
-        rf"(?P<end>[-)]?)(?P<after>{UNIT})?(?P<late_end>\)?)"
+        rf"(?P<scale>(?(before) ?(?i:{'|'.join(SCALES)})|(?:{SURE_SCALE}))\b)?"
+        rf"(?P<end>[-)]?)(?P<after>{UNIT})?(?P<late_end>\)?)(?:{REMARK})?"
     )
 
 
@@ -44,7 +53,7 @@ def parts(text: str, mark: str) -> tuple[Fraction, slice, str] | None:
     if is_word or signs not in ("", "+", "-", "−", "–", "()"):
         return None
     unit = f"{match['before'] or ''} {(match['after'] or '').strip()}".strip()
-    scale = Fraction(SCALES.get(str(match["scale"]).lower(), 1), 100 if unit == "%" else 1)
+    scale = Fraction(SCALES.get(str(match["scale"]).strip().lower(), 1), 100 if unit == "%" else 1)
     return scale if signs in ("", "+") else -scale, slice(*match.span("digits")), unit
 
 
@@ -62,13 +71,9 @@ def shared_unit(cells: Cells) -> str:
 
 def fitting(cells: Cells, mark: str, unit: str) -> set[str]:
     """The shapes that read as numbers. A unit may be left off, but a bare 40 may not be 40%."""
-    units = {unit} if unit == "%" else {_singular(unit), ""}
-    found = {shape: number[2] for shape in cells.shapes if (number := parts(shape, mark))}
-    return {shape for shape, own in found.items() if _singular(own) in units or shape == "0"}
-
-
-def _singular(unit: str) -> str:
-    return re.sub(r"(?<=\w\w)s$", "", unit.lower().rstrip("."))
+    units = {unit} if unit == "%" else {unit.lower().rstrip("s."), ""}  # km is also kms
+    found = {shape: number[2].lower() for shape in cells.shapes if (number := parts(shape, mark))}
+    return {shape for shape, own in found.items() if own.rstrip("s.") in units or shape == "0"}
 
 
 def proved_mark(cells: Cells) -> str | None:
@@ -86,7 +91,7 @@ def check_mark(cells: Cells, unit: str, doubted: str) -> None:
         return
     mark, other = (",", ".") if "," in marked[0] else (".", ",")
     has_hundreds = any(re.fullmatch(r"\D*111?\D*", shape) for shape in cells.shapes)
-    is_amount = unit not in ("", "%") or all(text.endswith("0") for text in marked)
+    is_amount = unit not in ("", "%") or np.mean([text[-1] == "0" for text in marked]) > 0.5
     like_thousands = has_hundreds or (is_amount if mark == "," else unit == "€")
     if "." in doubted or (like_thousands if mark == "." else doubted and not like_thousands):
         question = f"Column {cells.name!r} has {marked[0]!r}. What does the {mark!r} mark?"
@@ -105,3 +110,12 @@ def read(cells: Cells, mark: str, unit: str) -> Array:
             written = "|".join([text[digits] for text in cells.texts[at]]).translate(plain)
             numbers[at] = np.array(written.split("|"), float) * scale.numerator / scale.denominator
     return numbers
+
+
+def compound(text: str, kind: str) -> float:
+    """The quantity, counted in its last part. NaN if it is not written as this kind is."""
+    pattern, base = COMPOUNDS[kind]
+    if clock := re.fullmatch(r"(\d\d?)(:.+?) ?([ap])\.?m\.?", text := text.lower()):
+        text = f"{int(clock[1]) % 12 + 12 * (clock[3] == 'p')}{clock[2]}"
+    pieces = match.groups("0") if (match := re.fullmatch(pattern, text)) else ["nan"]
+    return reduce(lambda total, piece: base * total + piece, map(float, pieces))

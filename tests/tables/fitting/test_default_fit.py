@@ -58,6 +58,33 @@ def test_irrelevant_towns_leave_the_probabilities_honest():
     assert log_loss(data.y_test, chances) < 1.05 * best
 
 
+def towns(effect, seed, classes):
+    """600 rows from 100 towns. x differs by town, so only a model that has x can judge them."""
+    random = np.random.default_rng(seed)
+    town = random.integers(100, size=600)
+    x = random.normal(size=100)[town] + random.normal(size=600)
+    y = 2 * x + effect * random.normal(size=100)[town] + random.logistic(size=600)
+    return pd.DataFrame({"x": x, "town": "t" + town.astype(str), "y": y > 0 if classes else y})
+
+
+@pytest.mark.parametrize("classes", [False, True])
+def test_a_column_of_many_values_stays_only_if_it_tells_something(classes):
+    def times_left_out(effect):
+        notes = (prepare(towns(effect, seed, classes), "y").notes for seed in range(20))
+        return sum("no more than chance" in each["town"] for each in notes)
+
+    assert times_left_out(effect=0) >= 14  # about four in five; dropping a useful one costs more
+    assert times_left_out(effect=2) == 0
+    assert prepare(towns(0, 0, classes), "y", keep=["town"]).X.shape[1] > 90
+
+
+def test_with_many_values_a_new_one_counts_as_typical_and_not_as_the_commonest():
+    table = towns(1, 0, classes=False)
+    capital = table[:200].assign(town="capital", y=lambda rows: 2 * rows.x + 5)
+    model = fit(prepare(pd.concat([table, capital]), "y"))
+    assert abs(model.predict({"x": 0, "town": "new"}).y[0]) < 0.5
+
+
 def test_a_large_table_with_a_rare_class():
     table = noise(130_000, 2)
     table["y"] = table[0] + np.random.default_rng(1).logistic(size=len(table)) > 6

@@ -237,7 +237,7 @@ def test_outcomes_agree_with_linear_programming():
 
 def test_running_out_of_rounds_is_not_called_convergence(monkeypatch):
     hasty = partial(LogisticRegression, max_iter=1)
-    monkeypatch.setattr("gdcore.tables.fitting.fitted.LogisticRegression", hasty)
+    monkeypatch.setattr("sklearn.linear_model.LogisticRegression", hasty)
     assert repr(fit(prepare(made(classes=True), "y"))).startswith("Not converged")
 
 

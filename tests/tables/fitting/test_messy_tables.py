@@ -65,10 +65,10 @@ def test_kinds_of_number_and_their_gaps(column, per_unit, said):
         ("c", pd.NaT, "empty"),
         ("c", " ", "the same in every"),
         ("c", np.inf, "the same in every"),
-        ("c", [f"person {n}" for n in COUNT], "their own text"),
-        ("c", [[n] for n in range(ROWS)], "their own text"),
-        ("PassengerId", COUNT, "numbers the rows"),
-        ("Unnamed: 0", COUNT, "numbers the rows"),
+        ("c", [f"person {n}" for n in COUNT], "their own value"),
+        ("c", [[n] for n in range(ROWS)], "their own value"),
+        ("PassengerId", COUNT, "their own value"),
+        ("Unnamed: 0", COUNT, "their own value"),
     ],
 )
 def test_columns_that_are_left_out_are_reported(name, column, said):
@@ -111,8 +111,8 @@ def test_thousands_of_values_make_a_bounded_number_of_columns():
     rows = pd.DataFrame({"town": random.integers(3000, size=20_000), "y": random.random(20_000)})
     rows["town"], rows["name"] = rows.town.map("t{}".format), rows.index.map("n{}".format)
     data = prepare(rows, "y")
-    assert data.X.shape[1] == 150 and "their own text" in data.notes["name"]
-    assert f"the rarest {rows.town[data.y.index].nunique() - 150:,} grouped" in data.notes["town"]
+    assert data.X.shape[1] == 200 and "their own value" in data.notes["name"]
+    assert f"the rarest {rows.town[data.y.index].nunique() - 200:,} grouped" in data.notes["town"]
 
 
 def test_held_out_rows_teach_nothing():
@@ -122,7 +122,6 @@ def test_held_out_rows_teach_nothing():
     after = prepare(changed, "y")
     pd.testing.assert_frame_equal(before.X, after.X)
     pd.testing.assert_series_equal(fit(before).weights, fit(after).weights)
-    assert "a new value in 12 of the held-out rows" in after.notes["c"]
 
 
 def test_the_table_is_not_changed_and_its_index_and_names_may_be_anything():

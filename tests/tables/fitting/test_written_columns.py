@@ -10,6 +10,7 @@ from gdcore import fit, prepare, read_table
 COUNT = np.arange(60)
 DATES = pd.date_range("2024-01-01", periods=60)
 MONTHS = pd.date_range("1997-01-01", periods=60, freq="MS")
+QUARTERS = pd.period_range("1997", periods=60, freq="Q")
 
 
 @pytest.fixture(params=["DataFrame", "file"])
@@ -30,6 +31,10 @@ def table(request, tmp_path):
         ([f"€{n}.5M" if n % 2 else f"€{n}500k" for n in COUNT + 1], 1e6 * COUNT + 1.5e6, "in €"),
         (MONTHS.strftime("%b-%y"), (MONTHS - pd.Timestamp(0)).days.to_numpy(), "a date"),
         ([f"{n}%" for n in COUNT], COUNT / 100, "a percentage"),
+        ([f"{n // 9}:{n:02}:07" for n in COUNT], COUNT // 9 * 3600 + 60 * COUNT + 7, "a time"),
+        ([f"{n}h 5m" if n else "5m" for n in COUNT], 60 * COUNT + 5, "in minutes"),
+        ([f"{n // 12}' {n % 12}\"" for n in COUNT + 24], COUNT + 24, "in inches"),
+        (QUARTERS.strftime("Q%q-%y"), (QUARTERS.start_time - pd.Timestamp(0)).days, "a date"),
         ([f"{n:,} kms" for n in 1000 * COUNT], 1000 * COUNT, "in kms"),
         ([f"{n:,}.5" for n in 100 * COUNT], 100 * COUNT + 0.5, "a number"),
         (DATES.strftime("%d/%m/%Y"), COUNT + 19_723, "day first"),
@@ -72,13 +77,6 @@ def test_labels_that_are_often_numbers_are_categories(table):
     assert "one-hot" in prepare(table(c=boats), "y").notes["c"]
 
 
-def test_a_dataframes_doubt_is_answered_with_pandas():
-    rows = pd.DataFrame({"day": ["01/02/2024", "03/04/2024"] * 3, "y": range(6)})
-    with pytest.raises(ValueError, match=r"pd\.to_datetime") as asked:
-        prepare(rows, "y")
-    assert "read_table" not in str(asked.value)
-
-
 def test_postcodes_are_categories(table):
     data = prepare(table(c=np.where(COUNT % 3, "01234", "90210")), "y")
     assert list(data.X) == ["x", "c_90210"]
@@ -95,10 +93,30 @@ def test_yes_and_no_keep_the_tables_own_words(table):
 
 @pytest.mark.parametrize(
     ("name", "kept"),
-    [("Week number", True), ("Atomic number", True), ("Ticket no.", False), ("S.No", False)],
+    [(name, True) for name in ("Week number", "Atomic number", "education-num", "day", "paid")]
+    + [(name, False) for name in ("Ticket no.", "S.No", "OBS#", "idx", "sequence_number")],
 )
 def test_a_count_is_not_an_identifier(table, name, kept):
     assert (name in prepare(table(**{name: COUNT + 1}), "y").X) == kept
+
+
+def test_a_saved_index_is_left_out_but_an_unnamed_measurement_is_not():
+    rows = pd.DataFrame({"size": 1000 + COUNT**2, "rooms": COUNT % 3, "y": np.cos(COUNT)})
+    saved = read_table(rows[COUNT % 7 > 0].to_csv().encode())
+    assert list(prepare(saved, "y").X) == ["size", "rooms"]
+    bare = read_table(rows.to_csv(index=False, header=False).encode(), header_row=0)
+    assert list(prepare(bare, "column 3").X) == ["column 1", "column 2"]
+
+
+@pytest.mark.parametrize("name", ["ZIP Code", "zipcode", "store_id", "FL_NUM"])
+def test_numbers_named_as_codes_are_categories_unless_kept(table, name):
+    rows = table(**{name: np.where(COUNT % 3, 91107, 90089)})
+    assert list(prepare(rows, "y").X) == ["x", f"{name}_90089"]
+    assert list(prepare(rows, "y", keep=[name]).X) == ["x", name]
+
+
+def test_a_timetables_slots_are_categories(table):
+    assert "3 values, one-hot" in prepare(table(c=["9:00", "9:30", "17:00"] * 20), "y").notes["c"]
 
 
 def test_columns_can_be_dropped_or_made_categories(table):

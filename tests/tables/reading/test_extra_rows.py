@@ -39,6 +39,14 @@ def test_a_row_of_means_is_asked_about():
     assert asked.value.answers == {"Yes": {"skip_rows": [42]}, "No": {"last_row": 42}}
 
 
+@pytest.mark.parametrize("footer", [",40,40", "From the register, n=40"])
+def test_an_odd_row_below_an_empty_one_is_asked_about(footer):
+    rows = MARKS.assign(name=range(100, 140)).to_csv(index=False)
+    with pytest.raises(Question, match="Row 43") as asked:
+        read_table(data := f"{rows}\n{footer}\n".encode())
+    assert read_table(data, **asked.value.answers["Yes"]).shape == (40, 3)
+
+
 def sums(rows):
     return f"Gesamt,{rows['hours'].sum():.1f},{rows['mark'].sum()}\n"
 

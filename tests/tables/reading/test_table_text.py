@@ -155,6 +155,19 @@ def test_agrees_with_pandas_on_the_course_data():
         ("x y\n1 200\n2 300\n", {"x": [1, 2], "y": [200, 300]}),
         ('"x" "y"\n"1" 5 "a b"\n"2" 6 c\n', {"column 1": [1, 2], "x": [5, 6], "y": ["a b", "c"]}),
         ("a,b\n31/01/2024,1/2/2024\n", {"a": [DAY], "b": [pd.Timestamp("2024-02-01")]}),
+        ("x,x\n1,2\n", {"x (1)": [1], "x (2)": [2]}),
+        ("place,2015\nx,102\ny,7\n", {"place": ["x", "y"], "2015": [102, 7]}),
+        ("p,2019\nx,1\np,2019\ny,7\n", {"p": ["x", "y"], "2019": [1, 7]}),
+        ("0,1,2\n5,9,4\n0,1,2\n", {"0": [5, 0], "1": [9, 1], "2": [4, 2]}),
+        (
+            "town      m sq\nNew York  12\nOslo      7\n",
+            {"town": ["New York", "Oslo"], "m sq": [12, 7]},
+        ),
+        (
+            'a,b\n"265,000",1\n"263,358",2\n"162,000",7\n',
+            {"a": [265e3, 263_358, 162e3], "b": [1, 2, 7]},
+        ),
+        ("a,b\n1,inf\n3,inf\n7,inf\n2,9\n", {"a": [1, 3, 7, 2], "b": [np.inf, np.inf, np.inf, 9]}),
         ("a,b\n1e300,inf\n", {"a": [1e300], "b": [np.inf]}),
     ],
 )
@@ -176,7 +189,8 @@ def test_yes_and_no(pair):
 
 
 @pytest.mark.parametrize(
-    "cells", ["None Attached", "NA EU", "Na Cl", "F F", "M F", "+ -", "yes no maybe", "1 3+ 3+ 3+"]
+    "cells",
+    ["None Attached", "NA EU", "Na Cl", "F F", "M F", "+ -", "yes no maybe", "1 2 2 3+ 3+ 3+ 1"],
 )
 def test_categories_are_kept(cells):
     assert list(column(*cells.split())) == cells.split()
@@ -198,11 +212,11 @@ def test_missing_text():
         ("x\n1\n\nten\n3\n", "'ten' in row 4.*missing=", {"missing": ["ten"]}, [1, 3]),
         ("1,a\n2,b\n", "Row 1.*header_row=0", {"header_row": 0, "names": ["x", "y"]}, [1, 2]),
         ("x,5\na,1\n", "Row 1.*header_row=1", {"header_row": 1}, ["a"]),
+        ("a,1950\nb,1962\n", "Row 1", {"header_row": 0, "names": ["y", "x"]}, [1950, 1962]),
         ("x\ty\n250.000\ta\n980\tb\n", "'250.000'", {"decimal": ","}, [250_000, 980]),
         ("x\n1/2/2024\n", "day_first=", {"day_first": True}, [pd.Timestamp("2024-02-01")]),
         ("x,y\nkg,m\n1,2\n3,4\n", "Row 2.*first_row=3", {"first_row": 3}, [1, 3]),
         ("a,u\nb,v\na,v\nb,u\n", "Row 1", {"header_row": 0, "names": ["x", "y"]}, list("abab")),
-        ("x,x\n1,2\n", "named 'x'.*names=", {"names": ["w", "x"]}, [2]),
         ("x\n1,5\n2,5\n", "sep=';'", {"sep": ";"}, [1.5, 2.5]),
         ("k,x\na,1\nb,2\nTotal,7\n", "Row 4.*skip_rows=", {"skip_rows": [4]}, [1, 2]),
         ("k,x\na,1\nb,2\nFrom a survey\n", "Row 4.*last_row=4", {"last_row": 3}, [1, 2]),
@@ -301,3 +315,36 @@ def test_a_column_may_change_its_look_far_down():
     table = read("a,b,c\n" + rows + "yes,word,\n" * 300_000)
     assert table["a"].sum() == 600_300
     assert set(table["b"]) == {"word", "007", "1.0"}
+
+
+PLAIN = ["7", "-3", "+12", "980", "1e3", "", "NA", "None"]
+ODD = ["0.5", "0,5", "1.234", "1,234", "250.000", "01234", "007.5", "9007199254740993", "inf"]
+ODD += ["True", "-", "#DIV/0!", "12%", "1 200", " 5 ", "1.", "1e", "0"]
+
+
+@settings(max_examples=200, derandomize=True, deadline=None, database=None)
+@given(
+    usual=st.lists(st.sampled_from(PLAIN + ODD), min_size=1, max_size=3),
+    late=st.sampled_from(ODD),
+    beside=st.sampled_from(["4", "0.25", "0,25", "word"]),
+    sep=st.sampled_from(",;\t"),
+)
+def test_numbers_that_pandas_reads_agree_with_the_vocabulary(usual, late, beside, sep):
+    """With `missing`, every cell is read as text. `late` comes after the rows that are sampled."""
+    cells = [*usual * 200, late, *usual]
+    text = pd.DataFrame({"id": "a", "x": cells, "y": beside}).to_csv(index=False, sep=sep)
+
+    def outcome(**options):
+        try:
+            table = read(text, **options)
+        except Question as asked:
+            return asked.question
+        return table.map(str).to_dict("list"), list(table.dtypes), table.attrs
+
+    assert outcome() == outcome(missing=["unused"])
+
+
+@pytest.mark.parametrize("sep", [",", ";", "\t", " "])
+def test_a_code_far_down_a_column_of_whole_numbers_keeps_its_zero(sep):
+    table = read(f"n{sep}zip\n" + f"7{sep}90210\n" * 500 + f"8{sep}01234\n")
+    assert table.iloc[-1].tolist() == [8, "01234"]
