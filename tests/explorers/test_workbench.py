@@ -85,6 +85,16 @@ def test_the_row_on_show_is_read_back_as_the_row_that_it_came_from(bench):
     assert re.search(r"Predicted day: 2024-\d\d-\d\d$", words(bench))
 
 
+@pytest.mark.parametrize(
+    ("written", "predicted"), [("2:{:02}:07", "2:41:07"), ("{}:30", "41:30"), ("{}.5%", "41.5%")]
+)
+def test_a_time_or_a_percentage_is_predicted_as_one(bench, written, predicted):
+    upload(bench, ("n,y\n" + "".join(f"{n},{written.format(n)}\n" for n in range(30))).encode())
+    choose(bench, "target", "y")
+    send(bench, "cell 0", "41")
+    assert words(bench).endswith(f"Predicted y: {predicted}")
+
+
 def test_a_target_with_many_values_waits_for_a_class(bench):
     choose(bench, "target", "species")
     assert bench.model is None and "alert" not in page(bench)

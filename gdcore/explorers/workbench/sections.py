@@ -8,7 +8,8 @@ from gdcore.engine.wording import counted, figure
 from gdcore.explorers.workbench.form import Html, grid, joined, menu, tag
 from gdcore.explorers.workbench.work import USES, Work
 from gdcore.tables.questions import Question
-from gdcore.tables.vocabulary import DATE
+from gdcore.tables.vocabulary import DATE, Reading
+from gdcore.tables.vocabulary.numbers import CLOCK
 
 FIRST_ROWS, LONGEST_CELL = 5, 100
 FILES = ".csv,.tsv,.txt,.dat,.xlsx,.xls"
@@ -134,10 +135,8 @@ def prediction(work: Work) -> Html:
         chance = f"{rest.pop(0):.1%}"
         chance = {"100.0%": "over 99.9%", "0.0%": "under 0.1%"}.get(chance, chance)
         said = joined(tag("b", value), f". The {answer.columns[1]} is {chance}.")
-    elif work.readings[work.data.target].kind == DATE:
-        said = tag("b", np.datetime64(round(value), "D"))  # it is predicted in days since 1970
     else:
-        said = tag("b", figure(value))
+        said = tag("b", _as_written(value, work.readings[work.data.target]))
     notes = [
         tag("p", f"A stand-in was used for what is {note}", class_="gd-caution") for note in rest
     ]
@@ -152,6 +151,16 @@ def alert(error: BaseException) -> Html:
     else:
         text = _for_controls(str(error) or type(error).__name__)
     return tag("p", tag("b", "That did not work. "), text, role="alert")
+
+
+def _as_written(value: float, reading: Reading) -> str:
+    """A prediction, in the form that its column has in the file."""
+    if reading.kind == DATE:
+        return str(np.datetime64(round(value), "D"))
+    if reading.kind == CLOCK and value >= 0:
+        larger, last = divmod(round(value), 60)
+        return f"{larger // 60}:{larger % 60:02}:{last:02}".removeprefix("0:")
+    return f"{figure(100 * value)}%" if reading.unit == "%" else figure(value)
 
 
 def _uses(work: Work, name: str) -> list[str]:
