@@ -23,13 +23,12 @@ OTHER, MISSING = "(other)", "(missing)"
 CONSTANT = "it is empty, or the same in every training row that has it"
 HOW_TO_KEEP = "(name it in keep=[…] to use it)"
 NOISE = f"its many values tell no more than chance would {HOW_TO_KEEP}"
-NAME_OF_A_CODE = re.compile(
-    r"(?i:(^|[\W_])(id|key|(zip|post|pin)?code|zip|fips)\.?$"  # customer_id, ZIP Code
-    r"|^(|s|sl|sr|row|obs|seq|sequence|serial|roll|case|record|ticket|order|invoice|fl|flight"
-    r"|account|customer|student|phone)[\W_]*(no|nr|num|number|#)\.?$"  # but not Week number
-    r"|^(id|unnamed)([\W_]|$)|^(index|idx|row|rownames|obs\.?|serial|)$)"
-    r"|[a-z]I[dD]$"  # PassengerId
+NAME_OF_A_CODE = re.compile(  # customer_id, ZIP Code, Ticket no., PassengerId; not Week number
+    r"(?i:(^|[\W_])(id|key|(zip|post|pin)?code|zip|fips)\.?$|^id[\W_]"
+    r"|^(s|sl|sr|row|obs|seq|sequence|serial|roll|case|record|ticket|order|invoice|fl|flight"
+    r"|account|customer|student|phone)[\W_]*(no|nr|num|number|#)\.?$)|[a-z]I[dD]$"
 )
+COUNTER = re.compile(r"(no|nr|number|#|index|idx|row(names)?|obs|serial|unnamed.*|)\.?", re.I)
 
 
 class LeftOut(Exception):
@@ -95,12 +94,13 @@ class Categories:
 
 def reading_as(asked: dict[str, set[str]], table: pd.DataFrame, name: str) -> Reading:
     """Numbers may only name things: codes, a file's row numbers, or the slots of a timetable."""
-    column, is_named = table[name], NAME_OF_A_CODE.search(name.strip())
+    column = table[name]
     reading = Reading(TEXT) if name in asked["categories"] else reading_of(table, name)
-    if reading.kind == NUMBER and name not in asked["keep"] and (is_named or name == "column 1"):
-        numbers = as_numbers(reading, column)
-        if not any(numbers % 1 > 0) and (is_named or np.median(np.diff(numbers)) == 1):
-            return Reading(CODE)
+    if reading.kind == NUMBER and name not in asked["keep"]:
+        is_counter = COUNTER.fullmatch(name) and column.nunique() > MOSTLY_DISTINCT * len(column)
+        is_index = name == "column 1" and np.median(np.diff(reading.numbers(column))) == 1
+        if is_counter or is_index or NAME_OF_A_CODE.search(name.strip()):
+            return reading if any(as_numbers(reading, column) % 1 > 0) else Reading(CODE)
     is_timetable = reading.kind == CLOCK and column.nunique() <= min(QUARTER_HOURS, len(column) / 5)
     return Reading(TEXT) if is_timetable else reading
 

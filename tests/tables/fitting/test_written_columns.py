@@ -115,6 +115,11 @@ def test_numbers_named_as_codes_are_categories_unless_kept(table, name):
     assert list(prepare(rows, "y", keep=[name]).X) == ["x", name]
 
 
+@pytest.mark.parametrize("name", ["Number", "NO", "Index"])
+def test_a_counters_name_on_numbers_that_repeat_is_a_quantity(table, name):
+    assert name in prepare(table(**{name: COUNT % 9}), "y").X
+
+
 def test_a_timetables_slots_are_categories(table):
     assert "3 values, one-hot" in prepare(table(c=["9:00", "9:30", "17:00"] * 20), "y").notes["c"]
 
