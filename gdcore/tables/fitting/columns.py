@@ -24,11 +24,11 @@ CONSTANT = "it is empty, or the same in every training row that has it"
 HOW_TO_KEEP = "(name it in keep=[…] to use it)"
 NOISE = f"its many values tell no more than chance would {HOW_TO_KEEP}"
 NAME_OF_A_CODE = re.compile(  # customer_id, ZIP Code, Ticket no., PassengerId; not Week number
-    r"(?i:(^|[\W_])(id|key|(zip|post|pin)?code|zip|fips)\.?$|^id[\W_]"
+    r"(?i:(^|[\W_])(p?id|key|(zip|post|pin)?code|zip|fips)\.?$|^id[\W_]"
     r"|^(s|sl|sr|row|obs|seq|sequence|serial|roll|case|record|ticket|order|invoice|fl|flight"
     r"|account|customer|student|phone)[\W_]*(no|nr|num|number|#)\.?$)|[a-z]I[dD]$"
 )
-COUNTER = re.compile(r"(no|nr|number|#|index|idx|row(names)?|obs|serial|unnamed.*|)\.?", re.I)
+COUNTER = re.compile(r"(?i)(no|nr|number|.*#|index|idx|row(names)?|obs|serial|order|unnamed.*|)\.?")
 
 
 class LeftOut(Exception):
@@ -130,10 +130,9 @@ def read_target(reading: Reading, column: pd.Series, positive: Any) -> tuple[Arr
         is_wanted = [label.casefold() == spelled(positive).casefold() for label in labels]
     else:
         values = pd.Series(as_numbers(reading, column))
-        firsts = values.dropna().drop_duplicates()
+        firsts = values.dropna().drop_duplicates().sort_values()
         if positive is None and len(firsts) != 2:
             return values.to_numpy(), None
-        firsts = firsts.sort_values()
         found, labels = firsts.tolist(), column[firsts.index].tolist()
         is_wanted = list(firsts == reading.numbers(pd.Series([positive]))[0])
         if reading.kind == YES_NO and reading != Reading(YES_NO):  # it has words of its own

@@ -124,8 +124,7 @@ def checked_table(table: Any) -> pd.DataFrame:
     if not isinstance(table, pd.DataFrame):
         raise TypeError('table must be a DataFrame, such as read_table("my.csv") returns.')
     _check_size(len(table), table.shape[1] - 1, "table has")
-    table = table.copy(deep=False)
-    table.index, table.columns = pd.RangeIndex(len(table)), [str(name) for name in table.columns]
+    table = table.reset_index(drop=True).set_axis([str(name) for name in table.columns], axis=1)
     if repeated := list(table.columns[table.columns.duplicated()]):
         raise ValueError(f"More than one column is called {repeated[0]!r}. Rename one.")
     return table

@@ -12,7 +12,7 @@ from gdcore.tables import vocabulary
 from gdcore.tables.questions import Question
 from gdcore.tables.reading import Options, layout
 from gdcore.tables.vocabulary import CODE, DATE, NUMBER, TEXT, YES_NO, Reading, dates, numbers
-from gdcore.tables.vocabulary.cells import Cells, agreed, spelled
+from gdcore.tables.vocabulary.cells import Cells, spelled
 
 FEW_STRAYS = 3  # more different words than this make a column one of labels, like ticket numbers
 
@@ -22,8 +22,7 @@ def table(header: list[str], rows: pd.DataFrame, options: Options) -> pd.DataFra
     body = _named(header, rows.drop(options.skip_rows, errors="ignore"), options)
     if not options.first_row and options.header_row != 0:
         layout.check_top(body)
-    written = body.select_dtypes(exclude="number")
-    columns = {name: Cells(written[name], options.missing) for name in written}
+    columns = {name: Cells(body[name], options.missing) for name in body.select_dtypes(object)}
     readings = _readings(list(body), columns, options)
     result = body.reset_index(drop=True)
     for name, cells in columns.items():
@@ -71,10 +70,11 @@ def _named(header: list[str], body: pd.DataFrame, options: Options) -> pd.DataFr
 def _readings(names: list[Any], written: dict[Any, Cells], options: Options) -> dict[Any, Reading]:
     """A column that reads two ways follows the rest of the file, if that agrees with itself."""
     judged = {name: cells for name, cells in written.items() if name not in options.text}
-    mark = options.decimal or agreed(map(numbers.proved_mark, judged.values()))
-    order = agreed(map(dates.proved_order, judged.values()))
-    order = order if options.day_first is None else options.day_first
-    doubted = ".," if options.sep == ";" else ","  # the marks that leave 1,234 or 1.234 in doubt
+    mark = options.decimal or numbers.file_mark(judged.values())
+    orders = set(map(dates.proved_order, judged.values())) - {None}
+    order = orders.pop() if len(orders) == 1 and options.day_first is None else options.day_first
+    has_commas = options.sep == ";" or "," in map(numbers.proved_mark, judged.values())
+    doubted = ".," if has_commas else ","  # the marks that leave 1,234 or 1.234 in doubt
     found = {n: vocabulary.recognise_cells(c, mark, order, doubted) for n, c in judged.items()}
     found |= dict.fromkeys(options.text, Reading(CODE))
     return {name: found.get(name, Reading(NUMBER, mark or ".")) for name in names}
@@ -96,8 +96,9 @@ def _check_strays(reading: Reading, cells: Cells, rows: pd.Index, options: Optio
     at = rows[pd.Index(cells.texts, object).isin(strays)[cells.codes]]
     are_few = len(strays) <= FEW_STRAYS and len(at) <= max(2, len(rows) / 20)
     if are_few or (reading.kind == NUMBER and any(map(numbers.is_number, strays))):
-        gap, label = [*options.missing, *strays], [*options.text, cells.name]
+        gap, label = {"missing": [*options.missing, *strays]}, {"text": [*options.text, cells.name]}
+        listed = reprlib.repr([*strays]).strip("[]")
         raise Question(
             f"Column {cells.name!r} has {strays[0]!r} in row {at[0]}, unlike the rest. Why?",
-            {"It is a gap": {"missing": gap}, "The whole column is text": {"text": label}},
+            {f"A gap is written {listed}": gap, "The whole column is text": label},
         )

@@ -15,8 +15,8 @@ from bs4 import UnicodeDammit
 from gdcore.tables.reading import Options, check_shape
 from gdcore.tables.reading.layout import Sheet, find_header, head_of
 from gdcore.tables.vocabulary import EXACT
-from gdcore.tables.vocabulary.cells import Cells, agreed
-from gdcore.tables.vocabulary.numbers import is_number, proved_mark
+from gdcore.tables.vocabulary.cells import Cells
+from gdcore.tables.vocabulary.numbers import file_mark, is_number
 
 SEPARATORS = "\t;,|"  # the first wins a tie: 1,5;2,5 is two cells
 BARE = re.compile(r"[-+.,\deE]+")  # a number with no sign of a unit
@@ -50,7 +50,7 @@ def read(data: bytes, options: Options) -> Sheet:
         if header and any(row[len(header) :]):
             raise ValueError(UNEVEN.format(number, "more", sep))
     sample = [Cells(pd.Series(cells)) for cells in zip_longest(*head[start:], fillvalue="")]
-    options.decimal = options.decimal or agreed(map(proved_mark, sample))
+    options.decimal = options.decimal or file_mark(sample)
     bare = {i for i, cells in enumerate(sample) if all(map(BARE.fullmatch, cells.sample))}
     body = _body(text, start, width, set() if options.text or options.missing else bare, options)
     if sep == " ":  # a gap would shift the cells after it into the wrong columns
@@ -70,6 +70,7 @@ def _text(data: bytes, encoding: str | None) -> str:
     if re.match(r"\s*(<(!doctype|\?xml|html|head|meta|table|style|div)\b|MIME-V)", text, re.I):
         raise ValueError("The file is a web page (HTML or XML). Open it, and save it as .xlsx.")
     text = re.sub(r"\r\r?\n|\r", "\n", text).replace("\0", "").removesuffix("\x1a")
+    text = re.sub(r"(?m)\n(?=.{0,3}(---|===))[-=+|: \t]+$", "\n", text)  # a rule under the header
     return unicodedata.normalize("NFC", text)  # macOS may store é as e and an accent
 
 
@@ -90,8 +91,7 @@ def _separator(text: str) -> str:
 
 
 def _is_even(text: str, gap: str) -> bool:
-    widths = {len(re.split(gap, line)) for line in text[:100_000].splitlines()[:50] if line}
-    return len(widths) == 1 < min(widths)
+    return len({len(re.split(gap, row)) for row in text.split("\n", 50)[:50] if "  " in row}) == 1
 
 
 def _body(text: str, start: int, width: int, bare: set[int], options: Options) -> pd.DataFrame:

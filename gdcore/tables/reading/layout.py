@@ -89,7 +89,7 @@ def check_top(body: pd.DataFrame) -> None:
         return
     odd = sum(3 * len(words[name]) < below[name].ne("").sum() for name in words)
     if odd and odd + first.eq("").sum() > 1:
-        answers = {"A second header": {"first_row": row + 1}, "Data": {"first_row": row}}
+        answers = {"A header or note": {"first_row": row + 1}, "Data": {"first_row": row}}
         question = f"Row {row}, with {max(first, key=len)!r}, is unlike those below. What is it?"
         raise Question(question, answers | {"The column names": {"header_row": row}})
 
@@ -145,7 +145,9 @@ def _chance(body: pd.DataFrame, numbers: Array, at: int, group: slice) -> float:
     """Roughly how often data would look as much like a summary of `group` as row `at` does."""
     given = [cells for cells in numbers.T if np.isfinite(cells[at]) and (cells[at] or cells.any())]
     matches = [p for column in given if (p := _match(column[at], column[group])) < 1]
-    chance = float(np.prod(matches)) if 2 * len(matches) >= len(given) else 1.0
+    chance = float(np.prod(matches))
+    if 2 * len(matches) < len(given):
+        chance = SUSPECT if min(matches, default=1) <= CERTAIN else 1  # a sum among ratios: ask
     label, *labels = map(spelled, [body.iat[at, 0], *body.iloc[group, 0].iloc[:HEAD_ROWS]])
     if LABEL.fullmatch(label) and label not in labels:
         return min(chance, CERTAIN if matches else SUSPECT)

@@ -1,7 +1,7 @@
 """A column's cells as text, and the words for gaps and for yes and no."""
 
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from functools import cached_property
 from typing import Any
 
@@ -25,12 +25,6 @@ def spelled(cell: Any) -> str:
     """A cell as text. One gap turns a column's 2 into 2.0, and both are the same label."""
     is_whole = isinstance(cell, float | np.floating) and float(cell).is_integer()
     return "" if pd.isna(cell) is True else str(int(cell) if is_whole else cell).strip()
-
-
-def agreed(findings: Iterable[Any]) -> Any:
-    """What the columns show, if none disagrees. None is a column that shows nothing."""
-    found = set(findings) - {None}
-    return found.pop() if len(found) == 1 else None
 
 
 class Cells:
@@ -87,8 +81,7 @@ class Cells:
         if not self.mostly(lambda text: text.lower() in YES or text.lower() in NO):
             return None
         words = dict.fromkeys(self.texts[self.having(self.shapes)])
-        yes = [word for word in words if word.lower() in YES]
-        no = [word for word in words if word.lower() in NO]
+        no, yes = ([word for word in words if word.lower() in side] for side in (NO, YES))
         letters = {word.lower() for word in words if len(word) == 1}
         paired = yes and no and (letters <= {"y", "n"} or letters <= {"t", "f"})
         if len(yes) + len(no) < len(words) or (letters and not paired):

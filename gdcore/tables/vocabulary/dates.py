@@ -18,9 +18,9 @@ SPELLINGS = [
     rf"([a-z]+,? )?({DAY}\.?[-/ ]?{MONTH}|{MONTH}[-/ ]{DAY}(?=\W)),?[-/ ]?{YEAR}",
     rf"({MONTH}|Q[1-4])([- ]\d{{4}}|-\d\d)|\d{{4}}[- ]?Q[1-4]",
 ]
-# What pandas cannot read as it stands: quarters, a month such as Jan-24, and zones such as EST.
+# What pandas cannot read as it stands: quarters, a month such as Jan-24, EST, and GMT+1.
 REWRITES = {r"(?<=\d)Q": "-Q", "Q1": "Jan", "Q2": "Apr", "Q3": "Jul", "Q4": "Oct"}
-REWRITES |= {r"^(\D+-\d\d)$": r"1-\1", r"(:.*) [A-Z]{2,3}T$": r"\1"}
+REWRITES |= {r"^(\D+-\d\d)$": r"1-\1", r"(:.*) [A-Z]{2,3}T$": r"\1", "(GMT|UTC)(?=.)": ""}
 DATE = re.compile(rf"({'|'.join(SPELLINGS)})((,? +|T)\d\d?:\d\d.{{0,25}})?", re.I)
 DAY_AND_MONTH = re.compile(r"^(\d\d?)([-/.]) ?(\d\d?)[-/.]", re.M)
 
@@ -51,7 +51,7 @@ def read(cells: Cells, day_first: bool) -> np.ndarray:
     dates = np.full(len(cells.texts), np.datetime64("NaT", "us"))
     for shape in filter(DATE.fullmatch, cells.shapes):
         texts = cells.texts[cells.shapes[shape]]
-        if re.search(r"Q|T$|^\D+-\d\d$", shape):
+        if re.search(r"Q|T$|GMT|UTC|^\D+-\d\d$", shape):
             for written, readable in REWRITES.items():
                 texts = np.array([re.sub(written, readable, text) for text in texts], object)
         order = day_first and bool(DAY_AND_MONTH.match(shape))

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache, reduce
 
@@ -16,10 +17,10 @@ CURRENCY = r"[A-Z]{0,2}[$£€¥₹₩₽₺₪₦₱฿]|(?:USD|EUR|GBP|CHF|INR
 SCALES = {"k": 10**3, "m": 10**6, "million": 10**6, "b": 10**9, "bn": 10**9, "billion": 10**9}
 SURE_SCALE = r"[kKM]| [mb]illion|(?<=\.\d)B|(?<=\.\d\d)B"  # 5m is a length, and 2B a flat
 # One letter with no space before it is more often a label, as in seat 12A, than a unit.
-WORD = r"(?!st\b|nd\b|rd\b|th\b)(?:[^\W\d_]{2}|[gm]\b)[^\d()+]{0,10}"
+WORD = r"(?!st\b|nd\b|rd\b|th\b)(?:[^\W\d_]{2}|[gmL]\b)[^\d()+]{0,10}"
 UNIT = rf"\s*(?:{CURRENCY}|[%+]|°[CF]?|{WORD})|\s+[^\W\d_](?:/\w+)?"
 # After a number: 12[3], 12*, 12 (est.), 12 ± 2, a rating of 88+2, or 76kg / 168lbs.
-REMARK = r" ?(?:\[.+\]|\*+|±.+)| \(.+\)|(?<=^\d\d)(?:\+\d\d?|-\d)|(?<=[a-z]) / \d.*"
+REMARK = r" ?(?:\[.+\]|\*+|±.+)| \(.+\)|(?<=^\d\d)\+\d\d?|(?<=[a-z]) / \d.*"
 # Such as 2:09:37, 2h 50m and 6' 1": their parts, and how many of one make the part before it.
 COMPOUNDS = {
     (CLOCK := "a time (1:30 is 90)"): (r"(?:(\d+):)?(\d+):([0-5]\d(?:\.\d+)?)", 60),
@@ -82,6 +83,12 @@ def proved_mark(cells: Cells) -> str | None:
         return None
     point, comma = (cells.having(fitting(cells, mark, shared_unit(cells))) for mark in ".,")
     return None if (point == comma).all() else "." if point.sum() >= comma.sum() else ","
+
+
+def file_mark(columns: Iterable[Cells]) -> str | None:
+    """The mark that the columns of decimals agree on. One person's 6,5 does not speak for all."""
+    marks = {proved_mark(c) for c in columns if c.mostly(re.compile("[.,]").search)} - {None}
+    return marks.pop() if len(marks) == 1 else None
 
 
 def check_mark(cells: Cells, unit: str, doubted: str) -> None:

@@ -68,6 +68,13 @@ def test_the_start_of_a_halving_series_is_not_dropped():
     assert len(read_table(data, **asked.value.answers["No"])) == 20
 
 
+def test_a_sum_among_ratios_is_asked_about():
+    shares = MARKS.assign(hours=HOURS / 7, rate=1 / HOURS, mark=1001 * MARKS["mark"])
+    header, rows = shares.to_csv(index=False).split("\n", 1)
+    with pytest.raises(Question, match="Row 2, 'World'"):
+        read_table(f"{header}\nWorld,0.4,{shares['mark'].sum()},0.3\n{rows}".encode())
+
+
 def test_a_small_tables_total_is_asked_about():
     with pytest.raises(Question, match="Row 5"):
         read_table(b"shop,sold\na,1\nb,6\nc,5\nGesamt,12\n")
@@ -97,5 +104,5 @@ def test_a_second_header_is_asked_about():
     survey = b"id,Happy?,Pet?\n,Response,Response\n" + b"1,Yes,cat\n2,No,dog\n" * 5
     with pytest.raises(Question, match="Row 2") as asked:
         read_table(survey)
-    table = read_table(survey, **asked.value.answers["A second header"])
+    table = read_table(survey, **asked.value.answers["A header or note"])
     assert list(table["Happy?"]) == [True, False] * 5

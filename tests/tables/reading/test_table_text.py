@@ -83,6 +83,10 @@ FORMS = {
     "separate accent": CLEAN.replace("ö", "o\u0308", 1),
     "runs of spaces": CLEAN.replace(",,", ",NA,").replace(",", "   "),
     "single spaces": CLEAN.replace(",,", ",NA,").replace(",", " "),
+    "markdown": each_line("| {} |\n")
+    .replace(",", " | ")
+    .replace("\n", "\n|:---|---|---|---|\n", 1),
+    "a rule": CLEAN.replace(",,", ",NA,").replace(",", "   ").replace("\n", "\n----  ---\n", 1),
     "a row of dashes": CLEAN.replace("sold\n", "sold\n,-,-,\n"),
     "header again": CLEAN.replace("yes\n", "yes\ntown,año,price,sold\n"),
     "note": CLEAN + "\nFrom a survey\n",
@@ -160,7 +164,7 @@ def test_agrees_with_pandas_on_the_course_data():
         ("p,2019\nx,1\np,2019\ny,7\n", {"p": ["x", "y"], "2019": [1, 7]}),
         ("0,1,2\n5,9,4\n0,1,2\n", {"0": [5, 0], "1": [9, 1], "2": [4, 2]}),
         (
-            "town      m sq\nNew York  12\nOslo      7\n",
+            "Our flats\n\ntown      m sq\nNew York  12\nOslo      7\n",
             {"town": ["New York", "Oslo"], "m sq": [12, 7]},
         ),
         (
@@ -238,7 +242,16 @@ def test_what_comes_late_in_a_long_file_still_counts():
         read(start + "1\t1\t1\n")
     with pytest.raises(ValueError, match="Row 300002 has a cell that never ends"):
         read(start + '1\t"1\n')
-    assert read(start + "1.234\t0,5\n").iloc[-1].tolist() == [1234, 0.5]
+    with pytest.raises(Question, match="What does the '.' mark"):
+        read(start + "1.234\t0,5\n")
+
+
+@pytest.mark.parametrize("sep", ",;\t")
+@pytest.mark.parametrize(("odd", "rent"), [("6,5", "1,200"), ("6.5", "1.200")])
+def test_one_persons_decimal_mark_does_not_divide_another_column_by_a_thousand(sep, odd, rent):
+    table = pd.DataFrame({"sleep": [7, odd, 8, 6], "rent": [950, rent, 800, rent]})
+    with pytest.raises(Question, match="'rent'"):
+        read(table.to_csv(index=False, sep=sep))
 
 
 @pytest.mark.parametrize(
