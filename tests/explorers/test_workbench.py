@@ -80,13 +80,20 @@ def test_the_row_on_show_is_read_back_as_the_row_that_it_came_from(bench):
     upload(bench, "\n".join(["day;rate;let;code;price", *rows]).encode())
     choose(bench, "target", "price")
     expected = bench.model.predict(bench.table.iloc[bench.data.y_test.index[:1]]).price.item()
-    assert words(bench).endswith(f"Predicted price: {expected:.4g}")
+    assert words(bench).endswith(f"Predicted price: {expected:.4g} €")
     choose(bench, "target", "day")
     assert re.search(r"Predicted day: 2024-\d\d-\d\d$", words(bench))
 
 
 @pytest.mark.parametrize(
-    ("written", "predicted"), [("2:{:02}:07", "2:41:07"), ("{}:30", "41:30"), ("{}.5%", "41.5%")]
+    ("written", "predicted"),
+    [
+        ("2:{:02}:07", "2:41:07"),
+        ("{}:30", "41:30"),
+        ("{}.5%", "41.5%"),
+        ("2h {}m", "161 minutes"),
+        ("${}.25", "$41.25"),
+    ],
 )
 def test_a_time_or_a_percentage_is_predicted_as_one(bench, written, predicted):
     upload(bench, ("n,y\n" + "".join(f"{n},{written.format(n)}\n" for n in range(30))).encode())

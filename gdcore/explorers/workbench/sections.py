@@ -115,14 +115,14 @@ def new_row(work: Work) -> Html:
     if not work.model:
         return Html()
     fields = [
-        tag("label", name, _field(work, name, at), title=name)
+        tag("label", name, _field(work, name, at))
         for at, name in enumerate(work.readings)
         if name in work.row
     ]
     return joined(
         tag("h4", "Predict a new row"),
         tag("p", "This starts as a held-out row. Change a value, and press Enter."),
-        tag("div", *fields, class_="gd-fields"),
+        tag("div", *fields, class_="gd-fields gd-scroll"),
     )
 
 
@@ -160,7 +160,10 @@ def _as_written(value: float, reading: Reading) -> str:
     if reading.kind == CLOCK and value >= 0:
         larger, last = divmod(round(value), 60)
         return f"{larger // 60}:{larger % 60:02}:{last:02}".removeprefix("0:")
-    return f"{figure(100 * value)}%" if reading.unit == "%" else figure(value)
+    if reading.unit == "%":
+        return f"{figure(100 * value)}%"
+    unit = reading.description.partition(" in ")[2].partition(",")[0]
+    return unit + figure(value) if unit.endswith(("$", "£")) else f"{figure(value)} {unit}".strip()
 
 
 def _uses(work: Work, name: str) -> list[str]:
