@@ -34,7 +34,7 @@ def read(data: bytes, options: Options) -> Sheet:
     if sep == " ":
         text = "\n".join(map(str.strip, text.replace("\t", "  ").split("\n")))
         if _is_even(text, "  +") and not _is_even(text, " +"):  # a lone space is part of its cell
-            text = re.sub(r'("[^"\n]*")|(\S+(?: \S+)+)', lambda m: m[1] or f'"{m[2]}"', text)
+            text = re.sub(r'(".*?")|(?<!\S)(\S+(?: \S+)+)', lambda m: m[1] or f'"{m[2]}"', text)
     lines = (line[0] for line in re.finditer(r".*\n?", text))
     rows = csv.reader(lines, delimiter=sep, skipinitialspace=True)
     try:
