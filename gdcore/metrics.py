@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gdcore.engine import inputs
-from gdcore.engine.wording import figure
+from gdcore.engine.wording import counted, figure
 from gdcore.runs import Run
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ class Score(NamedTuple):
         is_share = self.name == "accuracy"
         form, guess = ("{:.1%}".format, "commoner class") if is_share else (figure, "mean")
         return (
-            f"{self.name} on {self.rows:,} rows: {form(self.value)} "
+            f"{self.name} on {counted(self.rows, 'row')}: {form(self.value)} "
             f"(baseline, always guessing the {guess}: {form(self.baseline)})"
         )
 

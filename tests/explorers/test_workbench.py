@@ -102,6 +102,15 @@ def test_a_time_or_a_percentage_is_predicted_as_one(bench, written, predicted):
     assert words(bench).endswith(f"Predicted y: {predicted}")
 
 
+def test_a_bedtime_is_predicted_across_midnight(bench):
+    rows = "".join(f"{n},{(21 + n // 6) % 24}:{n % 6}0\n" for n in range(30))
+    upload(bench, f"coffees,bed\n{rows}".encode())
+    choose(bench, "target", "bed")
+    for coffees, bed in ("15", "23:30"), ("22", "0:40"):
+        send(bench, "cell 0", coffees)
+        assert words(bench).endswith(f"Predicted bed: {bed}")
+
+
 def test_a_target_with_many_values_waits_for_a_class(bench):
     choose(bench, "target", "species")
     assert bench.model is None and "alert" not in page(bench)

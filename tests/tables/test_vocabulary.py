@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 from gdcore import read_table
 from gdcore.tables.vocabulary import CODE, DATE, NUMBER, TEXT, YES_NO, reading_of
-from gdcore.tables.vocabulary.numbers import CLOCK
+from gdcore.tables.vocabulary.numbers import CLOCK, NIGHT
 
 pytestmark = pytest.mark.filterwarnings("error")
 nan = np.nan
@@ -67,6 +67,12 @@ def both_ways(cells):
         ("59:30|1:02:03|1:23.5|-", CLOCK, [3570, 3723, 83.5, nan]),
         ("12:15 AM|9:05 am|12:15 PM|2:30 p.m.", CLOCK, [15, 545, 735, 870]),
         ("2h 50m|19h|45m|1 hr 5 mins", "a time in minutes", [170, 1140, 45, 65]),
+        ("2 hrs and 20 mins|54 mins", "a time in minutes", [140, 54]),
+        ("23:30|0:45|22:00|02:15", NIGHT, [-0.5, 0.75, -2, 2.25]),
+        ("11:30:00 PM|12:45:00 AM|9:00:00 PM", NIGHT, [-0.5, 0.75, -3]),
+        ("19:30|21:45|23:59", CLOCK, [1170, 1305, 1439]),
+        ("3:00|4:30|" * 6 + "20:15", CLOCK, [*[180, 270] * 6, 1215]),
+        ("7 / 14|18/20|4.5 out of 5 stars|4.1 /5", "a score (4/5 is 0.8)", [0.5, 0.9, 0.9, 0.82]),
         ("5'7|6' 1\"|6'|5 ft 11 in", "a height in inches", [67, 73, 72, 71]),
     ],
 )
@@ -88,6 +94,9 @@ def test_cells_become_numbers(cells, kind, expected):
         ("2B|4B|12B", TEXT),
         ("2-1|10-6|12-4|3+1", TEXT),
         ("3:1|2:2", TEXT),
+        ("3/14|4/2|3/10|12/25", TEXT),
+        ("120/80|150/100|110/72", TEXT),
+        ("120 / 80|150 / 100|110 / 72", TEXT),
         ("1 High St|2 Mill Lane|9 The Row", TEXT),
     ],
 )

@@ -9,7 +9,7 @@ from gdcore.explorers.workbench.form import Html, grid, joined, menu, tag
 from gdcore.explorers.workbench.work import USES, Work
 from gdcore.tables.questions import Question
 from gdcore.tables.vocabulary import DATE, Reading
-from gdcore.tables.vocabulary.numbers import CLOCK
+from gdcore.tables.vocabulary.numbers import CLOCK, NIGHT
 
 FIRST_ROWS, LONGEST_CELL = 5, 100
 FILES = ".csv,.tsv,.txt,.dat,.xlsx,.xls"
@@ -78,7 +78,7 @@ def columns(work: Work) -> Html:
     if work.table is None:
         return Html()
     heading = repr(work.data).partition("\n  ")[0] if work.data else ""  # the columns follow it
-    aim, *split = heading.partition("\nRows: ")
+    aim, lead, rest = heading.partition("\nRows: ")
     notes = {**work.data.notes, work.data.target: aim} if work.data else {}
     rows = [
         [
@@ -90,7 +90,9 @@ def columns(work: Work) -> Html:
         for at, (name, reading) in enumerate(work.readings.items())
     ]
     header = ["Column", "Read as", "Use", "What was done" if work.data else ""]
-    return joined(grid(header, rows, "gd-columns"), tag("p", "".join(split).strip()))
+    return joined(
+        grid(header, rows, "gd-columns"), tag("p", lead.lstrip() + rest.partition("\n")[0])
+    )
 
 
 def training(work: Work) -> Html:
@@ -160,6 +162,9 @@ def _as_written(value: float, reading: Reading) -> str:
     if reading.kind == CLOCK and value >= 0:
         larger, last = divmod(round(value), 60)
         return f"{larger // 60}:{larger % 60:02}:{last:02}".removeprefix("0:")
+    if reading.kind == NIGHT:
+        hours, minutes = divmod(round(60 * value), 60)
+        return f"{hours % 24}:{minutes:02}"
     if reading.unit == "%":
         return f"{figure(100 * value)}%"
     unit = reading.description.partition(" in ")[2].partition(",")[0]

@@ -22,7 +22,6 @@ LABEL_KINDS = (TEXT, CODE)
 OTHER, MISSING = "(other)", "(missing)"
 CONSTANT = "it is empty, or the same in every training row that has it"
 HOW_TO_KEEP = "(name it in keep=[…] to use it)"
-NOISE = f"its many values tell no more than chance would {HOW_TO_KEEP}"
 NAME_OF_A_CODE = re.compile(  # customer_id, ZIP Code, Ticket no., PassengerId; not Week number
     r"(?i:(^|[\W_])(p?id|key|(zip|post|pin)?code|zip|fips)\.?$|^id[\W_]"
     r"|^(s|sl|sr|row|obs|seq|sequence|serial|roll|case|record|ticket|order|invoice|fl|flight"

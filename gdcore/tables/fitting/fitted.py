@@ -99,7 +99,8 @@ def _copies_of_target(data: Prepared) -> list[str]:
     X, y = data.X.iloc[:SAMPLE], data.y.iloc[:SAMPLE]
     known = X.mask(np.isclose(X, 0))  # a gap was filled with the mean, which is now 0
     likeness = known.loc[:, known.count() > len(y) / 2].corrwith(y).abs()
-    return list(likeness.index[likeness > (SAME_CLASS if data.labels else SAME_NUMBER)])
+    copies = likeness.index[likeness > (SAME_CLASS if data.labels else SAME_NUMBER)]
+    return list(copies.map(data.sources).unique())
 
 
 def _share_repeated(data: Prepared) -> float:

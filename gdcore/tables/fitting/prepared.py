@@ -10,7 +10,7 @@ from pandas.api.types import is_list_like
 from gdcore.calculus.surface import lowest_point
 from gdcore.models import Adaline, Model, SigmoidUnit
 from gdcore.tables.fitting import columns
-from gdcore.tables.fitting.columns import MANY_VALUES, Categories, LeftOut, Numbers
+from gdcore.tables.fitting.columns import HOW_TO_KEEP, MANY_VALUES, Categories, LeftOut, Numbers
 from gdcore.tables.preparation import Standardizer
 from gdcore.tables.vocabulary import reading_of
 
@@ -28,30 +28,33 @@ class Prepared:
 
     def __init__(self, table: Any, target: str, positive: Any, lists: Any, *split: Any) -> None:
         table = checked_table(table)
+        self._not_data = table.attrs.get("left_out", [])
         self.target = target = column_name(table, target)
         lists = {wish: each if is_list_like(each) else [each] for wish, each in lists.items()}
         asked = {wish: {column_name(table, name) for name in lists[wish]} for wish in lists}
         self._reading, column = reading_of(table, target), table.pop(target)
         y, self.labels = columns.read_target(self._reading, column, positive)
         self.model: Model = SigmoidUnit() if self.labels else Adaline()
-        self.rows_left_out, self._unreadable = int(np.isnan(y).sum()), columns.unreadable(column, y)
+        self.rows_left_out = lost = int(np.isnan(y).sum())
+        cause = f"because {target} is missing{columns.unreadable(column, y)}"
+        self._lost = f", {lost:,} left out {cause}" if lost else ""
         training, test = columns.deal(y, target, bool(self.labels), *split)
         self.y, self.y_test = (pd.Series(y[rows], rows, name=target) for rows in (training, test))
 
         self.notes = dict.fromkeys(table, "left out, as you asked")
         self._plan(table.drop(columns=list(asked["drop"])), training, test, asked)
-        self._names: list[str] = []
-        for label in (label for plan in self._plans.values() for label in plan.inputs):
-            while label == "bias" or label in self._names:  # each weight needs its own name
+        self.sources: dict[str, str] = {}  # the column that each input comes from
+        for name, label in ((n, label) for n, plan in self._plans.items() for label in plan.inputs):
+            while label == "bias" or label in self.sources:  # each weight needs its own name
                 label += "'"
-            self._names.append(label)
-        _check_size(len(training) + len(test), len(self._names), "Encoded, table makes")
+            self.sources[label] = name
+        _check_size(len(training) + len(test), len(self.sources), "Encoded, table makes")
         encoded, _ = self._encode(table.take(training))
         self.standardize = Standardizer(encoded)
         # Scaling up a rare value's few 1s would let its weight slip past the penalty.
         widths = np.array([len(plan.inputs) for plan in self._plans.values()])
         self.standardize.deviation[np.repeat(widths >= FEW_VALUES, widths)] = 1
-        self.X = pd.DataFrame(self.standardize(encoded), training, self._names, copy=False)
+        self.X = pd.DataFrame(self.standardize(encoded), training, [*self.sources], copy=False)
         self.X_test, _ = self.transform(table.take(test))
 
     def transform(self, rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -61,21 +64,20 @@ class Prepared:
             raise ValueError(f"The rows lack these columns: {missing}. Use None for a gap.")
         encoded, stand_ins = self._encode(checked_table(rows[list(self._plans)]))
         scaled = self.standardize(encoded) if len(encoded) else encoded
-        return pd.DataFrame(scaled, rows.index, self._names, copy=False), stand_ins
+        return pd.DataFrame(scaled, rows.index, [*self.sources], copy=False), stand_ins
 
     def __repr__(self) -> str:
         task = self._reading.description
         if self.labels:
             task = f"{self.labels[1]} (1) or {self.labels[0]} (0)"
-        rows = f"{len(self.y):,} for training, {len(self.y_test):,} held out"
-        if self.rows_left_out:
-            rows += f", {self.rows_left_out:,} left out because {self.target} is missing"
-        rows += self._unreadable
+        rows = f"{len(self.y):,} for training, {len(self.y_test):,} held out{self._lost}"
         if self.labels and self.y_test.nunique() == 1:
             rows += "; the held-out rows are all of one class, so their score says little"
         width = min(30, max(map(len, self.notes)))
         lines = (f"  {name:{width}}  {note}" for name, note in self.notes.items())
-        return "\n".join([f"Target: {self.target}, {task}", f"Rows: {rows}", *lines])
+        return "\n".join(
+            [f"Target: {self.target}, {task}", f"Rows: {rows}", *self._not_data, *lines]
+        )
 
     def _plan(self, table: pd.DataFrame, training: Any, test: Any, asked: dict[str, Any]) -> None:
         readings = {name: columns.reading_as(asked, table, name) for name in table}
@@ -111,7 +113,7 @@ class Prepared:
             shared, by_chance = (errors @ inputs[name]) ** 2, errors**2 @ inputs[name]  # per value
             if shared.sum() < by_chance.sum() + np.linalg.norm(by_chance):
                 del self._plans[name]
-                self.notes[name] = f"left out: {columns.NOISE}"
+                self.notes[name] = f"left out: its values tell no more than chance {HOW_TO_KEEP}"
 
     def _encode(self, rows: pd.DataFrame) -> tuple[Any, pd.DataFrame]:
         values, stand_ins = zip(*(p(rows[name]) for name, p in self._plans.items()), strict=True)
@@ -143,7 +145,5 @@ def column_name(table: pd.DataFrame, name: Any) -> str:
 
 def _check_size(rows: int, width: int, lead: str) -> None:
     if width > MOST_INPUTS or width * rows > MOST_NUMBERS:
-        raise ValueError(
-            f"{lead} {width:,} inputs for {rows:,} rows. The limits are {MOST_INPUTS:,} "
-            f"inputs and {MOST_NUMBERS:,} numbers. Drop some columns, or sample the rows."
-        )
+        limits = f"The limits are {MOST_INPUTS:,} inputs and {MOST_NUMBERS:,} numbers."
+        raise ValueError(f"{lead} {width:,} inputs for {rows:,} rows. {limits} Use a part of it.")

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes]
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+CHOICES = {"sep": "\t\x1f !#$%&'*+,-./:;=@\\^_|~", "decimal": ".,", "day_first": (True, False)}
 MAX_BYTES, MAX_CELLS = 1_000_000_000, 100_000_000
 
 
@@ -46,12 +47,9 @@ class Options:
     text: Sequence[str] = ()
 
     def __post_init__(self) -> None:
-        if self.sep not in (None, *"\t\x1f !#$%&'*+,-./:;=@\\^_|~"):
-            raise ValueError(f"sep must be one character, such as ';' or '\\t'; got {self.sep!r}.")
-        if self.decimal not in (None, ".", ","):
-            raise ValueError(f"decimal must be '.' or ','; got {self.decimal!r}.")
-        if self.day_first not in (None, True, False):
-            raise ValueError(f"day_first must be True or False; got {self.day_first!r}.")
+        for name, choices in CHOICES.items():
+            if (choice := getattr(self, name)) not in (None, *choices):
+                raise ValueError(f"{name} must be one of {choices!r}; got {choice!r}.")
         for name in ("header_row", "first_row", "last_row"):
             if (row := getattr(self, name)) is not None:
                 least = 0 if name == "header_row" else (self.header_row or 0) + 1
@@ -69,25 +67,21 @@ def _load(source: Source) -> bytes:
         path = Path(source).expanduser().absolute()
         if not path.is_file():
             raise FileNotFoundError(f"There is no file {path}. If it is online, download it first.")
-        check_bytes(path.stat().st_size)
+        check_size(path.stat().st_size)
         return path.read_bytes()
     data = source.read(MAX_BYTES + 1) if hasattr(source, "read") else source
     if not isinstance(data, bytes | bytearray | memoryview):
         raise TypeError(f"source must be a path, bytes or a file opened with 'rb': {type(source)}")
-    check_bytes(len(data))
+    check_size(len(data))
     return bytes(data)
 
 
-def check_bytes(size: int) -> None:
+def check_size(size: int, rows: int = 0, columns: int = 0) -> None:
+    """A table with far more cells than bytes is nearly all empty, and yet would fill memory."""
     if size > MAX_BYTES:
         raise ValueError(f"The file holds over {MAX_BYTES:,} bytes. Save a part of the table.")
-
-
-def check_shape(rows: int, columns: int, size: int) -> None:
-    """A table with far more cells than bytes is nearly all empty, and yet would fill memory."""
     cells = min(MAX_CELLS, 2_000_000 + 2 * size)
     if columns > MAX_COLUMNS or rows * columns > cells:
-        raise ValueError(
-            f"The table spans {rows:,} rows and {columns:,} columns. The limits for this file are "
-            f"{MAX_COLUMNS:,} columns and {cells:,} cells. Save a part, or delete stray cells."
-        )
+        spans = f"The table spans {rows:,} rows and {columns:,} columns."
+        limits = f"The limits for this file are {MAX_COLUMNS:,} columns and {cells:,} cells."
+        raise ValueError(f"{spans} {limits} Save a part, or delete stray cells.")

@@ -51,9 +51,8 @@ def _named(header: list[str], body: pd.DataFrame, options: Options) -> pd.DataFr
     idle = np.arange(len(body))  # rows that are empty, or repeat the header as joined files do
     repeats = given if any(map(layout.is_word, header)) else {}  # 0, 1, 2 may also be data
     for i, column in body.items():
-        number = pd.to_numeric(name := repeats.get(i, ""), errors="coerce")
-        blanks = ["", "\u00a0", name] if column.dtype == object else [np.nan, number]
-        idle = idle[column.iloc[idle].isin(blanks)]
+        as_number = pd.to_numeric(blanks := [*layout.BLANKS, repeats.get(i, "")], errors="coerce")
+        idle = idle[column.iloc[idle].isin(blanks if column.dtype == object else as_number)]
     body = body.drop(body.index[idle])
     if body.empty:
         raise ValueError(f"The file has no rows of data below {names[:5]}.")
@@ -85,7 +84,7 @@ def _values(reading: Reading, cells: Cells) -> Any:
     if kind == DATE:
         return dates.read(cells, bool(reading.day_first))[cells.codes]
     if kind in (NUMBER, YES_NO):
-        return pd.Series(reading.numbers(cells), dtype=float if kind == NUMBER else "boolean")
+        return pd.Series(reading.read(cells), dtype=float if kind == NUMBER else "boolean")
     texts = cells.texts if kind == CODE else cells.as_text()
     return pd.Series(np.where(texts == "", np.nan, texts).tolist()).array.take(cells.codes)
 
@@ -96,9 +95,11 @@ def _check_strays(reading: Reading, cells: Cells, rows: pd.Index, options: Optio
     at = rows[pd.Index(cells.texts, object).isin(strays)[cells.codes]]
     are_few = len(strays) <= FEW_STRAYS and len(at) <= max(2, len(rows) / 20)
     if are_few or (reading.kind == NUMBER and any(map(numbers.is_number, strays))):
-        gap, label = {"missing": [*options.missing, *strays]}, {"text": [*options.text, cells.name]}
+        question = f"Column {cells.name!r} has {strays[0]!r} in row {at[0]}, unlike the rest. Why?"
         listed = reprlib.repr([*strays]).strip("[]")
-        raise Question(
-            f"Column {cells.name!r} has {strays[0]!r} in row {at[0]}, unlike the rest. Why?",
-            {f"A gap is written {listed}": gap, "The whole column is text": label},
-        )
+        answers: dict[str, Any] = {
+            f"A gap is written {listed}": {"missing": [*options.missing, *strays]},
+            "The whole column is text": {"text": [*options.text, cells.name]},
+            f"Row {at[0]} is not data": {"skip_rows": [*options.skip_rows, int(at[0])]},
+        }
+        raise Question(question, answers)

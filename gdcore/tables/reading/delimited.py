@@ -12,8 +12,8 @@ from typing import Any
 import pandas as pd
 from bs4 import UnicodeDammit
 
-from gdcore.tables.reading import Options, check_shape
-from gdcore.tables.reading.layout import Sheet, find_header, head_of
+from gdcore.tables.reading import Options, check_size
+from gdcore.tables.reading.layout import BLANKS, Sheet, find_header, head_of
 from gdcore.tables.vocabulary import EXACT
 from gdcore.tables.vocabulary.cells import Cells
 from gdcore.tables.vocabulary.numbers import file_mark, is_number
@@ -42,20 +42,21 @@ def read(data: bytes, options: Options) -> Sheet:
     except csv.Error:
         raise ValueError(UNCLOSED.format(f"{rows.line_num}, or one above it,")) from None
     width = max(map(len, head), default=0)
-    check_shape(min(options.last_row or len(text), text.count("\n")), width, len(text))
+    check_size(len(text), min(options.last_row or len(text), text.count("\n")), width)
     if sep == " " and {len(row) - len(head[0]) for row in head[1:] if row} == {1}:
         head[0].insert(0, "")  # R gives the row labels no name
     header, start = find_header(head, options)
-    for number, row in enumerate(head[start:], start + 1):
-        if header and any(row[len(header) :]):
-            raise ValueError(UNEVEN.format(number, "more", sep))
     sample = [Cells(pd.Series(cells)) for cells in zip_longest(*head[start:], fillvalue="")]
     options.decimal = options.decimal or file_mark(sample)
     bare = {i for i, cells in enumerate(sample) if all(map(BARE.fullmatch, cells.sample))}
-    body = _body(text, start, width, set() if options.text or options.missing else bare, options)
+    spelling_matters = options.text or any(map(is_number, options.missing))
+    body = _body(text.encode(), start, width, set() if spelling_matters else bare, options)
+    used = body.loc[options.first_row :].drop(options.skip_rows, errors="ignore")
+    last = (len(header) or width) - 1
+    for number in used.index[~used.loc[:, last + 1 :].isin(BLANKS).all(axis=1)]:
+        raise ValueError(UNEVEN.format(number, "more", sep))
     if sep == " ":  # a gap would shift the cells after it into the wrong columns
-        last = (len(header) or width) - 1
-        for number in body.index[(body[last] == "") & (body[0] != "")]:
+        for number in used.index[(used[last] == "") & (used[0] != "")]:
             raise ValueError(UNEVEN.format(number, "fewer", sep) + " Write NA in each gap.")
     return header, body
 
@@ -69,7 +70,7 @@ def _text(data: bytes, encoding: str | None) -> str:
         raise ValueError("The file is not a workbook or plain text. Save it as CSV UTF-8 or .xlsx.")
     if re.match(r"\s*(<(!doctype|\?xml|html|head|meta|table|style|div)\b|MIME-V)", text, re.I):
         raise ValueError("The file is a web page (HTML or XML). Open it, and save it as .xlsx.")
-    text = re.sub(r"\r\r?\n|\r", "\n", text).replace("\0", "").removesuffix("\x1a")
+    text = re.sub(r"\r(?!\r?\n)", "\n", text).replace("\r", "").replace("\0", "").rstrip("\x1a")
     text = re.sub(r"(?m)\n(?=.{0,3}(---|===))[-=+|: \t]+$", "\n", text)  # a rule under the header
     return unicodedata.normalize("NFC", text)  # macOS may store é as e and an accent
 
@@ -94,32 +95,31 @@ def _is_even(text: str, gap: str) -> bool:
     return len({len(re.split(gap, row)) for row in text.split("\n", 50)[:50] if "  " in row}) == 1
 
 
-def _body(text: str, start: int, width: int, bare: set[int], options: Options) -> pd.DataFrame:
+def _body(data: bytes, start: int, width: int, bare: set[int], options: Options) -> pd.DataFrame:
     """The rows after the first `start`, as text. pandas reads the `bare` columns as numbers."""
     sep, rows = str(options.sep), options.last_row and options.last_row - start
-    content = f"{sep.join('_' * width)}\n{text}".encode()  # so that pandas expects the widest row
-    where = {"names": range(width), "header": 0, "skiprows": range(1, start + 1), "nrows": rows}
+    where = {"names": range(width), "header": None, "skiprows": start, "nrows": rows}
     types = {i: object for i in range(width) if i not in bare}
-    gaps = dict.fromkeys(bare, USUAL_GAPS if sep == " " else ["", *USUAL_GAPS])
+    gaps = dict.fromkeys(bare, [*USUAL_GAPS, *options.missing, *([] if sep == " " else [""])])
     mark = options.decimal or "\1"  # while the mark is in doubt, no cell that has one is a number
-    body = _parse(content, sep, **where, dtype=types, na_values=gaps, decimal=mark)
+    body = _parse(data, sep, **where, dtype=types, na_values=gaps, decimal=mark)
     numbers = {i for i, cells in body.select_dtypes("number").items() if cells.abs().max() < EXACT}
     whole = {i for i in numbers if body[i].round().equals(body[i])}
-    if whole and re.search(rf'0(?<=[\n" {re.escape(sep)}]0)\d\d'.encode(), content):
+    if whole and re.search(rf'0(?<![^\n" {re.escape(sep)}]0)\d\d'.encode(), data):
         numbers -= whole  # any of them may hold a code, such as 01234
     if numbers != bare:  # the first rows were misleading
-        return _body(text, start, width, numbers, options)
+        return _body(data, start, width, numbers, options)
     return body.set_axis(body.index + start + 1)
 
 
-def _parse(content: bytes, sep: str, **how: Any) -> pd.DataFrame:
+def _parse(data: bytes, sep: str, **how: Any) -> pd.DataFrame:
     how |= {"keep_default_na": False, "skipinitialspace": True, "skip_blank_lines": False}
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            return pd.read_csv(io.BytesIO(content), sep=sep, **how)
+            return pd.read_csv(io.BytesIO(data), sep=sep, **how)
     except pd.errors.ParserError as error:
         if line := re.search(r"fields in line (\d+)", str(error)):
-            raise ValueError(UNEVEN.format(int(line[1]) - 1, "more", sep)) from None
+            raise ValueError(UNEVEN.format(line[1], "more", sep)) from None
         if line := re.search(r"string starting at row (\d+)", str(error)):
-            raise ValueError(UNCLOSED.format(line[1])) from None
+            raise ValueError(UNCLOSED.format(int(line[1]) + 1)) from None
         raise

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import islice, zip_longest
 from typing import Any
 
@@ -17,15 +17,15 @@ from gdcore.tables.vocabulary.dates import DATE
 from gdcore.tables.vocabulary.numbers import is_number
 
 Sheet = tuple[list[str], pd.DataFrame]  # a header, and the rows below it by number
-Suspects = tuple[list[int], float]  # rows by number, and how often data would look like them
-HEAD_ROWS = 200
-LAST_ROWS, LONGEST_GROUP = 8, 10_000
-# How unlikely a row must be, as data, to be asked about, and to be left out unasked.
-SUSPECT, CERTAIN = 8e-3, 1e-7
-COUNTING = 0.03  # how often a few rows add up for no reason, as 10, 20, 30 do
+Suspects = tuple[float, list[int]]  # the evidence, and the rows by position
+SUSPECT, CERTAIN = 1.5, 7  # evidence enough to ask, and to leave out unasked
+PATIENCE = 20  # so many subtotals must make a sure case
+HEAD_ROWS, LAST_ROWS, LONGEST_GROUP = 200, 8, 10_000
+BLANKS = ["", "\u00a0", np.nan]
+ROUNDING, NEAR_MEAN = 1e-3, 0.05  # as shares of a total, and of a standard deviation
 NOTE = re.compile(r"[^\W\d]\W* |^\W\W+$")  # a phrase, or a line of dashes
+LABEL = re.compile(r"(grand |sub-?)?(totals?|sum|average|mean|median|max|min)\W*(\(.*\))?", re.I)
 YEAR = re.compile(r"(19|20)\d\d([^\d.,].*)?")
-LABEL = re.compile(r"(grand |sub-?)?(totals?|sum|average|mean)\W*(\(.*\))?", re.I)
 
 
 def head_of(rows: Iterable[Iterable[object]], options: Options) -> list[list[str]]:
@@ -57,10 +57,12 @@ def find_header(rows: list[list[str]], options: Options) -> tuple[list[str], int
     at = next(spanning, next(at for at, row in enumerate(filled) if row))
     if header_row == 0:
         return [], at
-    # Lines such as "Author,Ana" are as wide as a table of two columns. A gap sets them apart.
-    last = next((i - 1 for i in range(at, len(rows)) if any(map(is_number, rows[i]))), 0)
-    if len(body) == 2 and last > at and not filled[last - 1] and sum(map(is_word, rows[last])) == 2:
-        at = last
+    # The names may have a blank among them. And a line such as "Author,Ana" can be as wide as they.
+    above = next((i - 1 for i in range(at, len(rows)) if any(map(is_number, rows[i]))), 0)
+    is_set_apart = len(body) == 2 and above > at and not filled[above - 1]
+    is_passed = 0 <= above < at and _is_data(rows[at], rows[at + 1 :])
+    if (is_set_apart or is_passed) and sum(map(is_word, rows[above])) >= max(2, len(body) / 2):
+        at = above
     if _is_data(rows[at], rows[at + 1 :]):
         answers: dict[str, Any] = {"Data": {"header_row": 0}, "Names": {"header_row": at + 1}}
         if at and len(body) == 2:
@@ -96,81 +98,74 @@ def check_top(body: pd.DataFrame) -> None:
 
 def extra_rows(body: pd.DataFrame, table: pd.DataFrame, known: list[int]) -> list[int]:
     """The `known` rows and more that are not data, or none. `table` is `body` once it is read."""
-    numbers = table.select_dtypes("number").to_numpy(float)
-    downwards, upwards = (body, numbers), (body[::-1], numbers[::-1])
-    found = [_subtotals(*downwards), *_endings(*downwards, LAST_ROWS)]
-    found += [_subtotals(*upwards), *_endings(*upwards, 1)]
-    rows, chance = min(found, key=lambda suspects: suspects[1])
-    if CERTAIN < chance <= SUSPECT:
-        label = next(filter(None, map(spelled, body.loc[min(rows)])), "")
+    numbers = table.select_dtypes("number").astype(float).where(np.isfinite)
+    cells, places = numbers.fillna(0).to_numpy(), range(len(body))
+    labels = body.iloc[:LONGEST_GROUP, 0].astype(str)
+    named = np.flatnonzero(labels.str.contains("total$", case=False)).tolist()  # worth a question
+    found = [_notes(body), _last_row(body, numbers, known), (_evidence(cells[0], cells[1:]), [0])]
+    found += [(_evidence(cells[at], cells[:at]), [at]) for at in places[-LAST_ROWS:]]
+    found += [_subtotals(cells, places), _subtotals(cells[::-1], places[::-1]), (SUSPECT, named)]
+    evidence, extra = max(found)
+    rows = sorted(body.index[extra].tolist())
+    if rows and evidence < CERTAIN:
+        label = next(filter(None, map(spelled, body.loc[rows[0]])), "")
         yes, no = {"skip_rows": sorted(known + rows)}, {"last_row": int(body.index[-1])}
-        question = f"Row {min(rows)}, {label!r}, looks like a total or a note. Is it?"
+        question = f"Row {rows[0]}, {label!r}, looks like a total or a note. Is it?"
         raise Question(question, {"Yes": yes, "No": no | {"skip_rows": known} if known else no})
-    return sorted(known + rows) if chance <= CERTAIN else []
+    return sorted(known + rows) if evidence >= CERTAIN else []
 
 
-def _endings(body: pd.DataFrame, numbers: Array, most: int) -> Iterator[Suspects]:
-    """The last few rows, if each is a note or sums up all the rows above them."""
-    cells = [list(filter(None, map(spelled, row))) for row in body.tail(most).to_numpy()]
-    notes = [len(row) == 1 < body.shape[1] and bool(NOTE.search(row[0])) for row in cells]
-    for count in range(min(most, len(body) - 2), 0, -1):
-        above, *rows = body.index[-count - 1 :].tolist()
-        chances = (_chance(body, numbers, k, slice(-count)) for k in range(-count, 0))
-        if all(notes[-count:]):
-            yield rows, CERTAIN if rows[0] > above + 1 else SUSPECT
-        elif (chance := next(chances)) <= SUSPECT:
-            closes = all(notes[k] or p <= SUSPECT for k, p in enumerate(chances, 1 - count))
-            yield rows, chance if closes else 1
+def _evidence(row: Array, group: Array) -> float:
+    """The more numbers add up to a row's, the less it can be chance. 1 + 2 = 3 says little."""
+    is_sum = np.isclose(row, group.sum(axis=0), rtol=ROUNDING) & (row != 0)
+    sums, terms = row[is_sum], group[:, is_sum]
+    counts = np.count_nonzero(terms, axis=0)[(terms != sums).all(axis=0)]
+    evidence = float(np.maximum(counts - 1.5, 0).sum())
+    towers = (abs(sums) > 2.01 * abs(terms).max(axis=0, initial=0)).any()  # 1, 2, 4, 8 does not
+    if 2 * len(sums) <= np.count_nonzero(row):  # the other columns may hold ratios
+        return SUSPECT if evidence >= CERTAIN and towers else 0
+    return evidence if towers or len(group) <= 3 else min(evidence, SUSPECT)
 
 
-def _subtotals(body: pd.DataFrame, numbers: Array) -> Suspects:
+def _subtotals(cells: Array, places: range) -> Suspects:
     """Rows that each add up all those since the one before, or since the start."""
     rows: list[int] = []
-    chance, start = 1.0, 0
-    while len(group := numbers[start : start + LONGEST_GROUP]) > 1:
-        group = np.where(np.isfinite(group), group, 0)
-        is_sum = np.isclose(group[1:], group.cumsum(axis=0)[:-1], rtol=1e-3) & (group[1:] != 0)
-        share = is_sum.sum(axis=1) / np.count_nonzero(group[1:], axis=1).clip(1)
-        size = len(share) - int(share[::-1].argmax())
-        link = size * _chance(body, numbers, start + size, slice(start, start + size))
-        if not share.any() or (link >= 1 and not (rows and share.max() == 1)):
+    start, evidence = 0, {}  # by sum: doses of 1, 2, 3 over and over are a single coincidence
+    while len(group := cells[start : start + LONGEST_GROUP]) > 1:
+        is_sum = np.isclose(group[1:], group.cumsum(axis=0)[:-1], rtol=ROUNDING) & (group[1:] != 0)
+        size = len(is_sum) - int(is_sum.sum(axis=1)[::-1].argmax())  # the last of the best
+        sums = tuple(group[size, is_sum[size - 1]])
+        evidence[sums] = _evidence(group[size], group[:size])
+        adds_up = evidence[sums] or 0 < len(sums) == np.count_nonzero(group[size])
+        if not adds_up or (len(rows) == PATIENCE and sum(evidence.values()) < CERTAIN):
             break
-        chance *= link if size > 3 else max(link, COUNTING)
-        rows.append(int(body.index[start + size]))
+        rows.append(places[start + size])
         start += size + 1
-    return rows, chance
+    total = sum(evidence.values())
+    reaches_the_end = start >= len(cells) - (len(rows) > 1)  # a grand total may follow
+    return total if reaches_the_end else SUSPECT * (total > 2 * CERTAIN), rows
 
 
-def _chance(body: pd.DataFrame, numbers: Array, at: int, group: slice) -> float:
-    """Roughly how often data would look as much like a summary of `group` as row `at` does."""
-    given = [cells for cells in numbers.T if np.isfinite(cells[at]) and (cells[at] or cells.any())]
-    matches = [p for column in given if (p := _match(column[at], column[group])) < 1]
-    chance = float(np.prod(matches))
-    if 2 * len(matches) < len(given):
-        chance = SUSPECT if min(matches, default=1) <= CERTAIN else 1  # a sum among ratios: ask
-    label, *labels = map(spelled, [body.iat[at, 0], *body.iloc[group, 0].iloc[:HEAD_ROWS]])
-    if LABEL.fullmatch(label) and label not in labels:
-        return min(chance, CERTAIN if matches else SUSPECT)
-    is_odd = not any(map(is_word, labels)) if is_word(label) else not label and all(labels)
-    if not is_odd:  # a number may start a series such as 8, 4, 2, 1, …
-        return max(chance, SUSPECT) if is_number(label) else chance
-    is_set_apart = at < 0 and body.index[at] > body.index[at - 1] + 1
-    return min(chance / 100, SUSPECT if is_set_apart else 1)
+def _notes(body: pd.DataFrame) -> Suspects:
+    """Last rows that hold just a phrase. Below an empty row, they are surely not data."""
+    found: Suspects = 0, []
+    for at in range(2, len(body))[: -LAST_ROWS - 1 : -1]:
+        cells = list(filter(None, map(spelled, body.iloc[at])))
+        if not (len(cells) == 1 < body.shape[1] and NOTE.search(cells[0])):
+            break
+        found = CERTAIN if body.index[at] - 1 not in body.index else SUSPECT, [at, *found[1]]
+    return found
 
 
-def _match(value: float, column: Array) -> float:
-    """The chance of coming this close to the column's sum or mean; 1 if it is not close."""
-    column = column[np.isfinite(column)]
-    if (terms := np.count_nonzero(column != 0)) < 2:
-        return 1
-    total = column.sum()
-    from_mean = abs(value - total / len(column))
-    decimals = len(np.format_float_positional(value, 9, fractional=False).partition(".")[2])
-    step = 10.0**-decimals
-    is_sum = abs(value - total) <= step * (0.5 if decimals == 0 else terms**0.5)
-    if not is_sum and from_mean > 0.5001 * step:
-        return 1
-    spread = max(column.std(), from_mean)
-    chance = min(1, 4 * max(step / (spread or step), np.mean(column == value)))
-    towers = is_sum and abs(value) > abs(column).max()
-    return float(chance * 0.1 ** (terms - 1) if towers else chance)
+def _last_row(body: pd.DataFrame, numbers: pd.DataFrame, known: list[int]) -> Suspects:
+    """One sign that it sums up the rest raises a question. Its means and another settle it."""
+    *labels, label = map(spelled, body.iloc[-LONGEST_GROUP:, 0])
+    is_named = bool(LABEL.fullmatch(label)) and label not in labels
+    is_odd = not is_number(label) and all(map(is_number, labels)) if label else all(labels)
+    is_apart = bool(labels) and body.index[-1] - 1 not in body.index
+    above = numbers.iloc[: -1 : 1 + len(body) // LONGEST_GROUP]
+    distances = ((numbers.iloc[-1] - above.mean()).abs() / above.std()).dropna()
+    near = distances[distances < NEAR_MEAN]
+    has_means = 2 * len(near) > len(distances) and (is_odd or near.prod() < NEAR_MEAN**2)
+    is_sure = has_means and (is_named or body.index[-1] - 1 in known)  # as it follows a total
+    return CERTAIN if is_sure else SUSPECT * (has_means or is_named or (is_odd and is_apart)), [-1]

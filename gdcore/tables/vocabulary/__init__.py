@@ -43,16 +43,15 @@ class Reading:
         unit = f" in {self.unit}" if self.unit else ""
         return self.kind + unit + (", with a decimal comma" if self.decimal == "," else "")
 
-    def numbers(self, column: pd.Series | Cells) -> Array:
+    def numbers(self, column: pd.Series) -> Array:
         """Floats, or NaN for a gap or a stray. Yes is 1; times are in days, dates since 1970."""
-        if isinstance(column, Cells):
-            cells = column
-        elif column.dtype.kind in "biuf" and self.kind in (NUMBER, YES_NO):
+        if column.dtype.kind in "biuf" and self.kind in (NUMBER, YES_NO):
             return np.asarray(column.to_numpy(float, na_value=np.nan))
-        elif column.dtype.kind == "M" and self.kind == DATE:
+        if column.dtype.kind == "M" and self.kind == DATE:
             return np.asarray((pd.to_datetime(column, utc=True).to_numpy("M8[us]") - EPOCH) / DAY)
-        else:
-            cells = Cells(column)
+        return self.read(Cells(column))
+
+    def read(self, cells: Cells) -> Array:
         if self.kind == DATE:
             found = (dates.read(cells, bool(self.day_first)) - EPOCH) / DAY
         elif self.kind == DURATION:
@@ -106,8 +105,12 @@ def recognise_cells(cells: Cells, mark: str | None, order: bool | None, doubted:
         read = ~np.isnat(dates.read(cells, bool(order)))
         return _with_strays(Reading(DATE, day_first=order), cells, read)
     for kind in numbers.COMPOUNDS:
-        if cells.mostly(is_one := lambda text, kind=kind: numbers.compound(text, kind) >= 0):
-            return _with_strays(Reading(kind), cells, np.array([*map(is_one, cells.texts)]))
+        sampled = np.array([numbers.compound(text, kind) for text in cells.sample])
+        if 2 * np.isfinite(sampled).sum() > len(sampled):
+            early, late, last = np.nanquantile(sampled, [0.1, 0.9, 1])
+            if kind != numbers.NIGHT or (-6 <= early < 0 <= last and late < 6):  # as bedtimes are
+                read = np.isfinite([numbers.compound(text, kind) for text in cells.texts])
+                return _with_strays(Reading(kind), cells, read)
     return Reading(TEXT)
 
 

@@ -38,8 +38,7 @@ class Cells:
             values[:] = [cell if isinstance(cell, str | float) else str(cell) for cell in values]
         self.codes, values = pd.factorize(values)
         self.texts = np.fromiter(map(str.strip if is_text else spelled, values), object)
-        if missing:
-            self.texts[pd.Index(self.texts, object).isin(missing)] = ""
+        self.texts[pd.Index(self.texts, object).isin(missing)] = ""
         # True numbers among text, as in a workbook, have no decimal mark to doubt.
         self.stored = [] if is_text else [at for at, v in enumerate(values) if isinstance(v, float)]
 

@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import lru_cache
 
 import numpy as np
 
@@ -21,11 +21,17 @@ WORD = r"(?!st\b|nd\b|rd\b|th\b)(?:[^\W\d_]{2}|[gmL]\b)[^\d()+]{0,10}"
 UNIT = rf"\s*(?:{CURRENCY}|[%+]|°[CF]?|{WORD})|\s+[^\W\d_](?:/\w+)?"
 # After a number: 12[3], 12*, 12 (est.), 12 ± 2, a rating of 88+2, or 76kg / 168lbs.
 REMARK = r" ?(?:\[.+\]|\*+|±.+)| \(.+\)|(?<=^\d\d)\+\d\d?|(?<=[a-z]) / \d.*"
-# Such as 2:09:37, 2h 50m and 6' 1": their parts, and how many of one make the part before it.
-COMPOUNDS = {
-    (CLOCK := "a time (1:30 is 90)"): (r"(?:(\d+):)?(\d+):([0-5]\d(?:\.\d+)?)", 60),
-    "a time in minutes": (r"(?=\d)(?:(\d+) ?h(?:ou)?r?s?,? ?)?(?:(\d+) ?m(?:in(?:ute)?s?)?)?", 60),
-    "a height in inches": (r"(\d) ?(?:['’]|ft) ?(\d\d?(?:\.\d+)?)? ?(?:[\"”]|''|in)?", 12),
+NIGHT, CLOCK = "a time of night in hours (23:30 is -0.5)", "a time (1:30 is 90)"
+HOURS, MINUTES = r"(?:(\d+) ?h(?:ou)?r?s?,? ?(?:and )?)?", r"(?:(\d+) ?m(?:in(?:ute)?s?)?)?"
+FEET, INCHES = r"(\d) ?(?:['’]|ft) ?", r"(\d\d?(?:\.\d+)?)? ?(?:[\"”]|''|in)?"
+# 3/14 may be a day, so a bare slash needs a usual total.
+OUT_OF = r"(\d+\.?\d*) ?(?: / | out of |/(?=(?:5|10|20|100)$))([1-9]\d*)(?: star.*)?"
+COMPOUNDS: dict[str, tuple[str, Callable[..., float]]] = {  # written in parts that make one number
+    NIGHT: (r"([01]?\d|2[0-4]):([0-5]\d)(?::00)?", lambda h, m: (h + 12) % 24 - 12 + m / 60),
+    CLOCK: (r"(?:(\d+):)?(\d+):([0-5]\d(?:\.\d+)?)", lambda h, m, s: 3600 * h + 60 * m + s),
+    "a time in minutes": (rf"(?=\d){HOURS}{MINUTES}", lambda h, m: 60 * h + m),
+    "a height in inches": (FEET + INCHES, lambda feet, inches: 12 * feet + inches),
+    "a score (4/5 is 0.8)": (OUT_OF, lambda got, most: got / most if got <= most else np.nan),
 }
 
 
@@ -120,9 +126,10 @@ def read(cells: Cells, mark: str, unit: str) -> Array:
 
 
 def compound(text: str, kind: str) -> float:
-    """The quantity, counted in its last part. NaN if it is not written as this kind is."""
-    pattern, base = COMPOUNDS[kind]
+    """NaN if the text is not written as this kind is."""
+    pattern, join = COMPOUNDS[kind]
     if clock := re.fullmatch(r"(\d\d?)(:.+?) ?([ap])\.?m\.?", text := text.lower()):
         text = f"{int(clock[1]) % 12 + 12 * (clock[3] == 'p')}{clock[2]}"
-    pieces = match.groups("0") if (match := re.fullmatch(pattern, text)) else ["nan"]
-    return reduce(lambda total, piece: base * total + piece, map(float, pieces))
+    return (
+        join(*map(float, match.groups("0"))) if (match := re.fullmatch(pattern, text)) else np.nan
+    )

@@ -113,6 +113,12 @@ def test_a_copy_of_the_target_is_named(target, copy):
     assert DOUBT not in repr(fit(prepare(table, target, drop=["twin"])))
 
 
+def test_a_copy_is_named_by_the_column_that_drop_takes():
+    table = noise(200, 2).assign(smokes=lambda rows: rows[0] > 0)
+    table["daily"] = table[1].abs().where(table.smokes)
+    assert f"{DOUBT}: daily copies smokes" in repr(fit(prepare(table, "smokes")))
+
+
 @pytest.mark.parametrize("classes", [False, True])
 @pytest.mark.parametrize("columns", [2, 40])
 def test_rows_repeated_across_the_split_are_counted(classes, columns):

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
-from gdcore import read_table
+from gdcore import prepare, read_table
 from gdcore.tables.questions import Question
 
 HOURS = np.random.default_rng(0).uniform(1, 9, 40).round(1)
@@ -31,6 +31,11 @@ def test_totals_are_left_out_and_noted(end):
     table = read_table((CSV + end).encode())
     assert_frame_equal(table, MARKS)
     assert "row 42" in table.attrs["left_out"][0]
+
+
+def test_a_typical_last_row_is_not_dropped_from_a_double_spaced_file():
+    with pytest.raises(Question, match="pupil40"):
+        read_table(f"{CSV}pupil40,{MEANS}".replace("\n", "\n\n").encode())
 
 
 def test_a_row_of_means_is_asked_about():
@@ -86,6 +91,54 @@ def test_counting_is_not_adding_up(start):
     rows = pd.DataFrame({"a": 10 * count, "b": 250 * count, "c": count / 100})
     for table in rows, rows[["c"]], rows[["c"]][::-1]:
         assert len(read_table(table.to_csv(index=False).encode())) == len(count)
+
+
+@pytest.mark.parametrize("levels", [[1, 2, 3], [0, 0.2, 0.4, 0.6], [1, 1, 2]])
+@pytest.mark.parametrize("repeats", [18, 3000])
+def test_an_experiments_levels_are_not_subtotals(levels, repeats):
+    plots = pd.DataFrame({"plot": "A", "dose": np.tile(levels, repeats)})
+    plots["crop"] = np.random.default_rng(0).integers(50, 180, len(plots))
+    for table in plots, plots[::-1], plots[["plot", "dose"]]:
+        assert len(read_table(table.to_csv(index=False).encode())) == len(plots)
+
+
+def test_a_sum_in_the_midst_of_the_data_is_asked_about():
+    rows = MARKS.to_csv(index=False, header=False).splitlines(keepends=True)
+    text = "".join(["name,hours,mark\n", *rows[:20], sums(MARKS[:20]), *rows[20:]])
+    with pytest.raises(Question, match="Row 22") as asked:
+        read_table(text.encode())
+    assert_frame_equal(read_table(text.encode(), **asked.value.answers["Yes"]), MARKS)
+
+
+def test_subtotals_that_do_not_add_up_are_asked_about_by_their_name():
+    text = "shop,sold,price\na,3,9\nb,8,4\nNorth Total,,6.1\nc,2,5\nd,7,3\nSubtotal,,3.4\ne,1,8\n"
+    with pytest.raises(Question, match="Row 4, 'North Total'") as asked:
+        read_table(text.encode())
+    assert asked.value.answers["Yes"] == {"skip_rows": [4, 7]}
+
+
+def test_the_total_of_a_very_long_table():
+    many = pd.concat([MARKS] * 400, ignore_index=True)
+    assert_frame_equal(read_table((many.to_csv(index=False) + sums(many)).encode()), many)
+
+
+def test_a_gradebooks_last_rows_are_asked_about_in_turn():
+    data, answers = f"{CSV}Average,{MEANS}Max,9,66\nMin,1,34\n".encode(), {}
+    for row in "Row 44, 'Min'", "Row 43, 'Max'":
+        with pytest.raises(Question, match=row) as asked:
+            read_table(data, **answers)
+        answers = asked.value.answers["Yes"]
+    assert_frame_equal(read_table(data, **answers), MARKS)
+
+
+def test_the_report_names_the_rows_that_were_left_out():
+    assert "row 42" in repr(prepare(read_table(f"{CSV}Gesamt,{SUMS}".encode()), "mark"))
+
+
+def test_a_row_that_is_out_of_line_can_be_left_out():
+    with pytest.raises(Question, match="'Jr' in row 42") as asked:
+        read_table(data := f"{CSV}Smith,Jr,4\n".encode())
+    assert_frame_equal(read_table(data, **asked.value.answers["Row 42 is not data"]), MARKS)
 
 
 def test_data_is_never_dropped_by_chance():

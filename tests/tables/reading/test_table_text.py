@@ -159,6 +159,7 @@ def test_agrees_with_pandas_on_the_course_data():
         ("x y\n1 200\n2 300\n", {"x": [1, 2], "y": [200, 300]}),
         ('"x" "y"\n"1" 5 "a b"\n"2" 6 c\n', {"column 1": [1, 2], "x": [5, 6], "y": ["a b", "c"]}),
         ("a,b\n31/01/2024,1/2/2024\n", {"a": [DAY], "b": [pd.Timestamp("2024-02-01")]}),
+        ("when,,hours\n2024-01-31,f,2\n", {"when": [DAY], "column 2": ["f"], "hours": [2]}),
         ("x,x\n1,2\n", {"x (1)": [1], "x (2)": [2]}),
         ("place,2015\nx,102\ny,7\n", {"place": ["x", "y"], "2015": [102, 7]}),
         ("p,2019\nx,1\np,2019\ny,7\n", {"p": ["x", "y"], "2019": [1, 7]}),
@@ -204,6 +205,7 @@ def test_missing_text():
     assert values(column("male", "NA", "", "n/a", "NULL")) == ["male", None, None, None, None]
     assert values(column("007", "NA", "", text=["x"])) == ["007", "NA", None]
     assert values(column(1, -999, sep=",", missing=[-999])) == [1, None]
+    assert values(column(*[1] * 300, "absent", missing=["absent"]))[-2:] == [1, None]
 
 
 @pytest.mark.parametrize(
@@ -232,6 +234,18 @@ def test_the_message_names_the_argument_that_settles_it(text, message, options, 
     assert "=" not in asked.value.question
     assert all(str(asked.value).count(label) for label in asked.value.answers)
     assert values(read(text, **options)["x"]) == expected
+
+
+@pytest.mark.parametrize("left_out", [{"first_row": 4}, {"skip_rows": [3]}])
+@pytest.mark.parametrize("units", ["degC", "all in degC"])
+def test_a_row_that_is_left_out_may_have_any_width(units, left_out):
+    text = f"Readings at the station\nyear  heat\n{units}\n1853   8.4\n1854   3.2\n"
+    assert read(text, header_row=2, sep=" ", **left_out).heat.tolist() == [8.4, 3.2]
+
+
+def test_a_late_row_may_not_spill_under_a_wide_title():
+    with pytest.raises(ValueError, match="Row 503 has more cells"):
+        read("Prices,,,\nitem,price\n" + "tea,2\n" * 500 + "cake, iced,3\n")
 
 
 def test_what_comes_late_in_a_long_file_still_counts():
@@ -343,7 +357,7 @@ ODD += ["True", "-", "#DIV/0!", "12%", "1 200", " 5 ", "1.", "1e", "0"]
     sep=st.sampled_from(",;\t"),
 )
 def test_numbers_that_pandas_reads_agree_with_the_vocabulary(usual, late, beside, sep):
-    """With `missing`, every cell is read as text. `late` comes after the rows that are sampled."""
+    """With a number in `missing`, every cell is read as text. `late` escapes the sample."""
     cells = [*usual * 200, late, *usual]
     text = pd.DataFrame({"id": "a", "x": cells, "y": beside}).to_csv(index=False, sep=sep)
 
@@ -354,7 +368,7 @@ def test_numbers_that_pandas_reads_agree_with_the_vocabulary(usual, late, beside
             return asked.question
         return table.map(str).to_dict("list"), list(table.dtypes), table.attrs
 
-    assert outcome() == outcome(missing=["unused"])
+    assert outcome() == outcome(missing=["-999"])
 
 
 @pytest.mark.parametrize("sep", [",", ";", "\t", " "])

@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import zipfile
 
 import openpyxl
 import pytest
@@ -64,6 +65,18 @@ def test_a_workbook_gives_the_same_table_as_a_csv_file(write, rows, tmp_path):
     path.write_bytes(write(data=rows))
     for source in path, memoryview(path.read_bytes()):
         assert_frame_equal(read_table(source), read_table(CSV))
+
+
+def test_a_libreoffice_file():
+    def cell(value):
+        return f'<table:table-cell office:value-type="string" office:string-value="{value}"/>'
+
+    rows = "".join(f"<table:table-row>{cell(value)}</table:table-row>" for value in ("x", 1, 5))
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="data">{rows}</table:table>')
+    assert read_table(file.getvalue()).to_dict("list") == {"x": [1, 5]}
 
 
 @both
