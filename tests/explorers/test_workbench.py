@@ -93,13 +93,24 @@ def test_the_row_on_show_is_read_back_as_the_row_that_it_came_from(bench):
         ("{}.5%", "41.5%"),
         ("2h {}m", "161 minutes"),
         ("${}.25", "$41.25"),
+        ("{} / 50", "82%"),
     ],
 )
 def test_a_time_or_a_percentage_is_predicted_as_one(bench, written, predicted):
     upload(bench, ("n,y\n" + "".join(f"{n},{written.format(n)}\n" for n in range(30))).encode())
     choose(bench, "target", "y")
     send(bench, "cell 0", "41")
-    assert words(bench).endswith(f"Predicted y: {predicted}")
+    assert words(bench).endswith(
+        f"Predicted y: {predicted}In the table, n runs only from 0 to 29, so trust this less."
+    )
+
+
+def test_a_number_is_pointed_out_only_beyond_its_columns_range(bench):
+    upload(bench, ("off,y\n" + "".join(f"{n}%,{n + n % 3}\n" for n in range(5, 30))).encode())
+    choose(bench, "target", "y")
+    for typed, is_beyond in {"10": True, "4%": True, "5%": False, "29%": False, "": False}.items():
+        send(bench, "cell 0", typed)
+        assert ("off runs only from 5% to 29%" in words(bench)) == is_beyond
 
 
 def test_a_bedtime_is_predicted_across_midnight(bench):

@@ -139,9 +139,13 @@ def prediction(work: Work) -> Html:
         said = joined(tag("b", value), f". The {answer.columns[1]} is {chance}.")
     else:
         said = tag("b", _as_written(value, work.readings[work.data.target]))
-    notes = [
-        tag("p", f"A stand-in was used for what is {note}", class_="gd-caution") for note in rest
+    cautions = [f"A stand-in was used for what is {note}" for note in rest]
+    cautions += [
+        f"In the table, {name} runs only from {span[0]} to {span[1]}, so trust this less."
+        for name in work.row
+        if (span := work.span_left(name))
     ]
+    notes = [tag("p", caution, class_="gd-caution") for caution in cautions]
     return joined(tag("p", f"Predicted {work.target}: ", said, class_="gd-answer"), *notes)
 
 
@@ -165,7 +169,7 @@ def _as_written(value: float, reading: Reading) -> str:
     if reading.kind == NIGHT:
         hours, minutes = divmod(round(60 * value), 60)
         return f"{hours % 24}:{minutes:02}"
-    if reading.unit == "%":
+    if reading.unit == "%" or reading.kind.startswith("a score"):
         return f"{figure(100 * value)}%"
     unit = reading.description.partition(" in ")[2].partition(",")[0]
     return unit + figure(value) if unit.endswith(("$", "£")) else f"{figure(value)} {unit}".strip()

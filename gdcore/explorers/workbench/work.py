@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from gdcore.tables.fitting import fit, prepare
@@ -66,8 +67,19 @@ class Work:
         return sorted(counts.index[:MOST_CLASSES], key=str.casefold)
 
     def is_category(self, name: str) -> bool:
-        is_marked = self.uses.get(name) == "a category"
-        return is_marked or self.readings[name].kind in (TEXT, CODE, YES_NO)
+        is_encoded = self.data is not None and "one-hot" in self.data.notes[name]
+        return is_encoded or self.readings[name].kind == YES_NO
+
+    def span_left(self, name: str) -> tuple[str, str] | None:
+        """The column's least and greatest cells, if the new row's is not between them."""
+        if self.is_category(name):
+            return None
+        numbers = self.readings[name].numbers(self.column(name))
+        [typed] = self.readings[name].numbers(pd.Series([self.row[name]]))
+        least, greatest = int(np.nanargmin(numbers)), int(np.nanargmax(numbers))
+        is_on_show = self.row[name] in (span := (self.cell(name, least), self.cell(name, greatest)))
+        is_outside = typed < numbers[least] or typed > numbers[greatest]
+        return span if is_outside and not is_on_show else None  # a cell on show may be rounded
 
     def aim_at(self, target: str, positive: Any = None) -> None:
         if target != self.target:  # other rows will be held out

@@ -101,7 +101,7 @@ def reading_as(asked: dict[str, set[str]], table: pd.DataFrame, name: str) -> Re
         if is_counter or is_index or NAME_OF_A_CODE.search(name.strip()):
             return reading if any(as_numbers(reading, column) % 1 > 0) else Reading(CODE)
     is_timetable = reading.kind == CLOCK and column.nunique() <= min(QUARTER_HOURS, len(column) / 5)
-    return Reading(TEXT) if is_timetable else reading
+    return Reading(TEXT) if is_timetable and name not in asked["keep"] else reading
 
 
 def as_numbers(reading: Reading, column: pd.Series) -> Array:

@@ -24,7 +24,7 @@ HEAD_ROWS, LAST_ROWS, LONGEST_GROUP = 200, 8, 10_000
 BLANKS = ["", "\u00a0", np.nan]
 ROUNDING, NEAR_MEAN = 1e-3, 0.05  # as shares of a total, and of a standard deviation
 NOTE = re.compile(r"[^\W\d]\W* |^\W\W+$")  # a phrase, or a line of dashes
-LABEL = re.compile(r"(grand |sub-?)?(totals?|sum|average|mean|median|max|min)\W*(\(.*\))?", re.I)
+SUMMARY = re.compile(r"(?i)((.{,20} |sub-?)?totals?|(?!above|below)\S+ (average|mean))\W*(\(.*\))?")
 YEAR = re.compile(r"(19|20)\d\d([^\d.,].*)?")
 
 
@@ -100,15 +100,15 @@ def extra_rows(body: pd.DataFrame, table: pd.DataFrame, known: list[int]) -> lis
     """The `known` rows and more that are not data, or none. `table` is `body` once it is read."""
     numbers = table.select_dtypes("number").astype(float).where(np.isfinite)
     cells, places = numbers.fillna(0).to_numpy(), range(len(body))
-    labels = body.iloc[:LONGEST_GROUP, 0].astype(str)
-    named = np.flatnonzero(labels.str.contains("total$", case=False)).tolist()  # worth a question
+    labels = body.iloc[:LONGEST_GROUP, :2].map(spelled).to_numpy()  # a name only raises a question
+    named = [at for at, row in enumerate(labels) if any(map(SUMMARY.fullmatch, row))]
     found = [_notes(body), _last_row(body, numbers, known), (_evidence(cells[0], cells[1:]), [0])]
     found += [(_evidence(cells[at], cells[:at]), [at]) for at in places[-LAST_ROWS:]]
     found += [_subtotals(cells, places), _subtotals(cells[::-1], places[::-1]), (SUSPECT, named)]
     evidence, extra = max(found)
     rows = sorted(body.index[extra].tolist())
     if rows and evidence < CERTAIN:
-        label = next(filter(None, map(spelled, body.loc[rows[0]])), "")
+        label = max(filter(None, map(spelled, body.loc[rows[0]])), key=is_word, default="")
         yes, no = {"skip_rows": sorted(known + rows)}, {"last_row": int(body.index[-1])}
         question = f"Row {rows[0]}, {label!r}, looks like a total or a note. Is it?"
         raise Question(question, {"Yes": yes, "No": no | {"skip_rows": known} if known else no})
@@ -160,7 +160,7 @@ def _notes(body: pd.DataFrame) -> Suspects:
 def _last_row(body: pd.DataFrame, numbers: pd.DataFrame, known: list[int]) -> Suspects:
     """One sign that it sums up the rest raises a question. Its means and another settle it."""
     *labels, label = map(spelled, body.iloc[-LONGEST_GROUP:, 0])
-    is_named = bool(LABEL.fullmatch(label)) and label not in labels
+    is_named = label.lower() in ("sum", "average", "mean", "max", "min") and label not in labels
     is_odd = not is_number(label) and all(map(is_number, labels)) if label else all(labels)
     is_apart = bool(labels) and body.index[-1] - 1 not in body.index
     above = numbers.iloc[: -1 : 1 + len(body) // LONGEST_GROUP]

@@ -17,7 +17,7 @@ CURRENCY = r"[A-Z]{0,2}[$£€¥₹₩₽₺₪₦₱฿]|(?:USD|EUR|GBP|CHF|INR
 SCALES = {"k": 10**3, "m": 10**6, "million": 10**6, "b": 10**9, "bn": 10**9, "billion": 10**9}
 SURE_SCALE = r"[kKM]| [mb]illion|(?<=\.\d)B|(?<=\.\d\d)B"  # 5m is a length, and 2B a flat
 # One letter with no space before it is more often a label, as in seat 12A, than a unit.
-WORD = r"(?!st\b|nd\b|rd\b|th\b)(?:[^\W\d_]{2}|[gmL]\b)[^\d()+]{0,10}"
+WORD = r"(?!(?i:st|nd|rd|th|am|pm)\b)(?:[^\W\d_]{2}|[gmL]\b)[^\d()+]{0,10}"
 UNIT = rf"\s*(?:{CURRENCY}|[%+]|°[CF]?|{WORD})|\s+[^\W\d_](?:/\w+)?"
 # After a number: 12[3], 12*, 12 (est.), 12 ± 2, a rating of 88+2, or 76kg / 168lbs.
 REMARK = r" ?(?:\[.+\]|\*+|±.+)| \(.+\)|(?<=^\d\d)\+\d\d?|(?<=[a-z]) / \d.*"
@@ -128,8 +128,8 @@ def read(cells: Cells, mark: str, unit: str) -> Array:
 def compound(text: str, kind: str) -> float:
     """NaN if the text is not written as this kind is."""
     pattern, join = COMPOUNDS[kind]
-    if clock := re.fullmatch(r"(\d\d?)(:.+?) ?([ap])\.?m\.?", text := text.lower()):
-        text = f"{int(clock[1]) % 12 + 12 * (clock[3] == 'p')}{clock[2]}"
+    if clock := re.fullmatch(r"(\d\d?)(:.+?)? ?([ap])\.?m\.?", text := text.lower()):
+        text = f"{int(clock[1]) % 12 + 12 * (clock[3] == 'p')}{clock[2] or ':00'}"
     return (
         join(*map(float, match.groups("0"))) if (match := re.fullmatch(pattern, text)) else np.nan
     )

@@ -121,7 +121,9 @@ def test_a_counters_name_on_numbers_that_repeat_is_a_quantity(table, name):
 
 
 def test_a_timetables_slots_are_categories(table):
-    assert "3 values, one-hot" in prepare(table(c=["9:00", "9:30", "17:00"] * 20), "y").notes["c"]
+    slots = table(c=["9:00", "9:30", "17:00"] * 20)
+    assert "3 values, one-hot" in prepare(slots, "y").notes["c"]
+    assert list(prepare(slots, "y", keep=["c"]).X) == ["x", "c"]
 
 
 def test_columns_can_be_dropped_or_made_categories(table):

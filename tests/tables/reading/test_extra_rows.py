@@ -117,6 +117,12 @@ def test_subtotals_that_do_not_add_up_are_asked_about_by_their_name():
     assert asked.value.answers["Yes"] == {"skip_rows": [4, 7]}
 
 
+def test_a_class_average_is_asked_about_but_a_rating_is_not():
+    with pytest.raises(Question, match="Row 4, '10A average'"):
+        read_table(b"class,name,mark\n10A,Al,4\n10A,Bo,9\n,10A average,6.5\n10B,Cy,2\n10B,Di,8\n")
+    assert len(read_table(b"sleep,hours\nAbove average,9\nAverage,7\nPoor,3\nAverage,8\n")) == 4
+
+
 def test_the_total_of_a_very_long_table():
     many = pd.concat([MARKS] * 400, ignore_index=True)
     assert_frame_equal(read_table((many.to_csv(index=False) + sums(many)).encode()), many)
