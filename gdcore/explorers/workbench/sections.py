@@ -90,9 +90,8 @@ def columns(work: Work) -> Html:
         for at, (name, reading) in enumerate(work.readings.items())
     ]
     header = ["Column", "Read as", "Use", "What was done" if work.data else ""]
-    return joined(
-        grid(header, rows, "gd-columns"), tag("p", lead.lstrip() + rest.partition("\n")[0])
-    )
+    split = lead.lstrip() + rest.partition("\n")[0]  # `first_rows` names any totals
+    return joined(grid(header, rows, "gd-columns"), tag("p", split))
 
 
 def training(work: Work) -> Html:

@@ -75,9 +75,8 @@ class Prepared:
             rows += "; the held-out rows are all of one class, so their score says little"
         width = min(30, max(map(len, self.notes)))
         lines = (f"  {name:{width}}  {note}" for name, note in self.notes.items())
-        return "\n".join(
-            [f"Target: {self.target}, {task}", f"Rows: {rows}", *self._not_data, *lines]
-        )
+        heading = [f"Target: {self.target}, {task}", f"Rows: {rows}", *self._not_data]
+        return "\n".join([*heading, *lines])
 
     def _plan(self, table: pd.DataFrame, training: Any, test: Any, asked: dict[str, Any]) -> None:
         readings = {name: columns.reading_as(asked, table, name) for name in table}
@@ -145,5 +144,7 @@ def column_name(table: pd.DataFrame, name: Any) -> str:
 
 def _check_size(rows: int, width: int, lead: str) -> None:
     if width > MOST_INPUTS or width * rows > MOST_NUMBERS:
-        limits = f"The limits are {MOST_INPUTS:,} inputs and {MOST_NUMBERS:,} numbers."
-        raise ValueError(f"{lead} {width:,} inputs for {rows:,} rows. {limits} Use a part of it.")
+        raise ValueError(
+            f"{lead} {width:,} inputs for {rows:,} rows. The limits are {MOST_INPUTS:,} "
+            f"inputs and {MOST_NUMBERS:,} numbers. Drop some columns, or sample the rows."
+        )

@@ -108,7 +108,7 @@ def recognise_cells(cells: Cells, mark: str | None, order: bool | None, doubted:
         sampled = np.array([numbers.compound(text, kind) for text in cells.sample])
         if 2 * np.isfinite(sampled).sum() > len(sampled):
             early, late, last = np.nanquantile(sampled, [0.1, 0.9, 1])
-            if kind != numbers.NIGHT or (-6 <= early < 0 <= last and late < 6):  # as bedtimes are
+            if kind != numbers.NIGHT or (-6 <= early < 0 <= last < 12 and late < 6):  # bedtimes
                 read = np.isfinite([numbers.compound(text, kind) for text in cells.texts])
                 return _with_strays(Reading(kind), cells, read)
     return Reading(TEXT)

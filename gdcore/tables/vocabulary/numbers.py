@@ -27,7 +27,7 @@ FEET, INCHES = r"(\d) ?(?:['’]|ft) ?", r"(\d\d?(?:\.\d+)?)? ?(?:[\"”]|''|in)
 # 3/14 may be a day, so a bare slash needs a usual total.
 OUT_OF = r"(\d+\.?\d*) ?(?: / | out of |/(?=(?:5|10|20|100)$))([1-9]\d*)(?: star.*)?"
 COMPOUNDS: dict[str, tuple[str, Callable[..., float]]] = {  # written in parts that make one number
-    NIGHT: (r"([01]?\d|2[0-4]):([0-5]\d)(?::00)?", lambda h, m: (h + 12) % 24 - 12 + m / 60),
+    NIGHT: (r"(\d+):([0-5]\d)(?::\d\d)?", lambda h, m: h + m / 60 - 24 * (12 <= h <= 24)),
     CLOCK: (r"(?:(\d+):)?(\d+):([0-5]\d(?:\.\d+)?)", lambda h, m, s: 3600 * h + 60 * m + s),
     "a time in minutes": (rf"(?=\d){HOURS}{MINUTES}", lambda h, m: 60 * h + m),
     "a height in inches": (FEET + INCHES, lambda feet, inches: 12 * feet + inches),
@@ -128,8 +128,7 @@ def read(cells: Cells, mark: str, unit: str) -> Array:
 def compound(text: str, kind: str) -> float:
     """NaN if the text is not written as this kind is."""
     pattern, join = COMPOUNDS[kind]
-    if clock := re.fullmatch(r"(\d\d?)(:.+?)? ?([ap])\.?m\.?", text := text.lower()):
+    if clock := re.fullmatch(r"(0?\d|1[0-2])(:.+?)? ?([ap])\.?m\.?", text := text.lower()):
         text = f"{int(clock[1]) % 12 + 12 * (clock[3] == 'p')}{clock[2] or ':00'}"
-    return (
-        join(*map(float, match.groups("0"))) if (match := re.fullmatch(pattern, text)) else np.nan
-    )
+    match = re.fullmatch(pattern, text)
+    return join(*map(float, match.groups("0"))) if match else np.nan
